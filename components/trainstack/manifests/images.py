@@ -1,0 +1,11 @@
+"""The stock images that helper pods run."""
+
+PYTHON = "docker.io/library/python:3.12-slim"
+PROXY = "docker.io/library/nginx:1.28-alpine"
+# Recent official images no longer hold TensorBoard; this one does.
+TENSORBOARD = "docker.io/tensorflow/tensorflow:2.17.0"
+
+
+def mirrored(image: str, mirror: str | None) -> str:
+    """Swap the registry of a stock image for the cluster's mirror, keeping the repository and tag."""
+    return f"{mirror.rstrip('/')}/{image.partition('/')[2]}" if mirror else image
