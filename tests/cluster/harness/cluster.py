@@ -26,7 +26,7 @@ class Cluster:
     def __init__(self, state: layout.State) -> None:
         if not (state.is_running() and state.ready.exists()):
             raise RuntimeError(
-                f"no cluster is running in {state.folder}; start one with `python -m tests.cluster.harness up`"
+                f"no cluster is running in {state.folder}; run `python -m tests.cluster.harness up`"
             )
         self.state = state
         self.kubeconfig = state.kubeconfig
@@ -34,7 +34,7 @@ class Cluster:
         self.env = {"KUBECONFIG": str(self.kubeconfig), "PATH": f"{state / 'bin'}:{os.environ['PATH']}"}
         self._network = os.open(f"/proc/{state.pid.read_text()}/ns/net", os.O_RDONLY)
         self._outer_network = os.open("/proc/thread-self/ns/net", os.O_RDONLY)
-        self._outer_no_proxy = os.environ.get("no_proxy", os.environ.get("NO_PROXY", ""))  # noqa: SIM112
+        self._outer_no_proxy = os.environ.get("no_proxy", os.environ.get("NO_PROXY", ""))
 
     def inside(self) -> AbstractContextManager[None]:
         """Put this thread, and the threads and processes that it starts, on the cluster's network."""

@@ -29,7 +29,7 @@ def create_authority(state: State) -> None:
 
 
 def write_kubeconfig(state: State, path: Path, user: str, *groups: str) -> Path:
-    command = [state / "kubernetes/kubeadm", "kubeconfig", "user", "--config", state / "kubeadm.yaml"]
+    command = (state / "kubernetes/kubeadm", "kubeconfig", "user", "--config", state / "kubeadm.yaml")
     config = yaml.safe_load(run(*command, f"--client-name={user}", *(f"--org={group}" for group in groups)))
     config["contexts"][0]["name"] = config["current-context"] = CONTEXT
     path.touch(mode=0o600)

@@ -23,13 +23,14 @@ INTERPRETER = f"python3.{sys.version_info.minor}"
 SITE_PACKAGES = f"usr/local/lib/{INTERPRETER}/dist-packages"
 ARCHITECTURE = {"x86_64": "amd64", "aarch64": "arm64"}.get(platform.machine())
 ETC = {
-    "passwd": "root:x:0:0::/root:/bin/sh\nnginx:x:101:101::/:/bin/false\nnobody:x:65534:65534::/:/bin/false\n",
+    "passwd": "root:x:0:0::/root:/bin/sh\nnginx:x:101:101::/:\nnobody:x:65534:65534::/:\n",
     "group": "root:x:0:\nnginx:x:101:\nnogroup:x:65534:\n",
     "nsswitch.conf": "hosts: files dns\n",
 }
 TENSORBOARD_SCRIPT = "#!/usr/bin/env python3\nfrom tensorboard.main import run_main\nrun_main()\n"
 IMPORT_SCRIPT = """
-printf 'version = 2\\ndisabled_plugins = ["io.containerd.grpc.v1.cri", "io.containerd.internal.v1.opt"]' > config
+echo 'version = 2' > config
+echo 'disabled_plugins = ["io.containerd.grpc.v1.cri", "io.containerd.internal.v1.opt"]' >> config
 mount -t tmpfs tmpfs /run
 "$1/containerd" --config config --root "$2" &
 until [ -S /run/containerd/containerd.sock ]; do kill -0 $!; sleep 0.1; done

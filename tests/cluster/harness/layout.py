@@ -50,7 +50,7 @@ class State:
 
     @property
     def pid(self) -> Path:
-        """Holds the id of a process inside the node's network and mount namespaces."""
+        """Holds the id of a process inside the node's network namespace."""
         return self / "pid"
 
     def is_running(self) -> bool:

@@ -22,8 +22,9 @@ def named(name: str) -> State:
 
 
 def from_environment() -> State | None:
+    """The cluster that the environment names, if it is running."""
     folder = os.environ.get(ENVIRONMENT_VARIABLE)
-    return State(Path(folder).absolute()) if folder else None
+    return state if folder and (state := State(Path(folder).absolute())).is_running() else None
 
 
 def prepare() -> dict[str, Path]:

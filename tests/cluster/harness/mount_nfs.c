@@ -129,12 +129,28 @@ static int on_readlink(const char *path, char *out, size_t size) {
 static int on_statfs(const char *path, struct statvfs *out) { return nfs_statvfs(as_caller(), path, out); }
 
 static const struct fuse_operations operations = {
-    .access = on_access,   .chmod = on_chmod,       .chown = on_chown,     .create = on_create,
-    .fsync = on_fsync,     .getattr = on_getattr,   .link = on_link,       .mkdir = on_mkdir,
-    .open = on_open,       .opendir = on_opendir,   .read = on_read,       .readdir = on_readdir,
-    .readlink = on_readlink, .release = on_release, .rename = on_rename,   .rmdir = on_rmdir,
-    .statfs = on_statfs,   .symlink = on_symlink,   .truncate = on_truncate, .unlink = on_unlink,
-    .utimens = on_utimens, .write = on_write,
+    .access = on_access,
+    .chmod = on_chmod,
+    .chown = on_chown,
+    .create = on_create,
+    .fsync = on_fsync,
+    .getattr = on_getattr,
+    .link = on_link,
+    .mkdir = on_mkdir,
+    .open = on_open,
+    .opendir = on_opendir,
+    .read = on_read,
+    .readdir = on_readdir,
+    .readlink = on_readlink,
+    .release = on_release,
+    .rename = on_rename,
+    .rmdir = on_rmdir,
+    .statfs = on_statfs,
+    .symlink = on_symlink,
+    .truncate = on_truncate,
+    .unlink = on_unlink,
+    .utimens = on_utimens,
+    .write = on_write,
 };
 
 int main(int argc, char **argv) {

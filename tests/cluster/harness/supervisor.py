@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from . import cgroups
-from .cache import ROOT
+from .cache import ROOT, run
 from .layout import State
 
 NAMESPACES = ("--cgroup", "--ipc", "--mount", "--net", "--pid", "--uts")
@@ -28,6 +28,8 @@ def remove(state: State) -> None:
         shutil.rmtree(kept_logs(state), ignore_errors=True)
         kept_logs(state).parent.mkdir(exist_ok=True)
         state.logs.rename(kept_logs(state))
+    # The lock goes last: without it the cluster counts as gone.
+    run("find", state.folder, "-mindepth", "1", "!", "-samefile", state.lock, "-delete")
     shutil.rmtree(state.folder)
 
 
