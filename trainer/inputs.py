@@ -67,8 +67,8 @@ class RecordData:
         by_file = len(self.index.train) % share.processes == 0  # or else each reads all, and keeps its part
         if by_file:
             files = files.shard(share.processes, share.process)
-        files = files.shuffle(len(self.index.train), seed + seen).repeat()
-        stream = files.interleave(tf.data.TFRecordDataset, 8, num_parallel_calls=tf.data.AUTOTUNE)
+        files = files.shuffle(len(self.index.train), seed + seen)
+        stream = files.interleave(tf.data.TFRecordDataset, 8, num_parallel_calls=tf.data.AUTOTUNE).repeat()
         if not by_file:
             stream = stream.shard(share.processes, share.process)
         return (

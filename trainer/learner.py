@@ -19,7 +19,7 @@ LOSS_SCALE = 128.0
 class Learner:
     """Create this inside the strategy's scope."""
 
-    def __init__(self, options: argparse.Namespace, data: Data) -> None:
+    def __init__(self, options: argparse.Namespace, data: Data, asynchronous: bool) -> None:
         keras.utils.set_random_seed(options.seed % 2**32)
         self.model = models.build(options.model, data.shape, len(data.classes), options.mixed_precision)
         warmup = options.steps // 20
@@ -32,6 +32,9 @@ class Learner:
         self.optimizer = keras.optimizers.SGD(
             schedule,
             momentum=0.9,
+            nesterov=True,
+            # A gradient that arrives late overshoots, and momentum can then kill every unit.
+            global_clipnorm=1.0 if asynchronous else None,
             weight_decay=options.weight_decay or None,
             loss_scale_factor=LOSS_SCALE if options.mixed_precision else None,
         )

@@ -12,9 +12,9 @@ RESNET_SMALLEST_SIDE = 32
 def convnet(images: tf.Tensor) -> tf.Tensor:
     features = images
     for filters in (16, 32):
-        features = layers.Conv2D(filters, 5, activation="relu")(features)
+        features = layers.Conv2D(filters, 5, activation="relu", kernel_initializer="he_normal")(features)
         features = layers.MaxPooling2D()(features)
-    return layers.Dense(128, activation="relu")(layers.Flatten()(features))
+    return layers.Dense(128, activation="relu", kernel_initializer="he_normal")(layers.Flatten()(features))
 
 
 def resnet50(images: tf.Tensor) -> tf.Tensor:

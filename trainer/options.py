@@ -51,7 +51,7 @@ def training() -> argparse.Namespace:
     add("--data", default="sample", help=DATA_HELP)
     add("--steps", type=count, default=400, help="the step to stop at")
     add("--batch-size", type=count, default=64, help="images a step, over all devices")
-    add("--lr", type=rate, default=0.05, help="the peak learning rate")
+    add("--lr", type=rate, default=0.04, help="the peak learning rate")
     add("--weight-decay", type=rate, default=0.0, help="how far weights shrink, per unit of learning rate")
     add("--seed", type=at_least(0, int), default=0, help="decides the first weights and the order of data")
     add("--checkpoint-every", type=count, default=100, help="steps between checkpoints")

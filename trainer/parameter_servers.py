@@ -7,6 +7,7 @@ import socket
 import time
 from typing import NoReturn
 
+import numpy as np
 import tensorflow as tf
 
 import devices
@@ -57,7 +58,7 @@ class ParameterServers(Runner):
         steps = min(at_most, max(self.MOST_STEPS_IN_FLIGHT, self.workers))
         results = [self.coordinator.schedule(self._step, (self._batches,)) for _ in range(steps)]
         self.coordinator.join()
-        loss, accuracy = sum(self.coordinator.fetch(results)).tolist()
+        loss, accuracy = np.sum(self.coordinator.fetch(results), axis=0).tolist()
         return Progress(steps, loss, accuracy, stop=False)
 
     def from_chief(self, number: int) -> int:

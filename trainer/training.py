@@ -23,7 +23,7 @@ def run(options: argparse.Namespace, cluster: Cluster, termination: Termination)
     runner = connect(cluster, termination)
     data = inputs.load(options.data, options.data_dir)
     with runner.strategy.scope():
-        learner = Learner(options, data)
+        learner = Learner(options, data, asynchronous=cluster.strategy == "parameter-server")
     checkpoints = Checkpoints(options.checkpoint_dir, learner.variables())
     step = runner.from_chief(checkpoints.latest_step())  # over NFS, workers may see the folder differently
     if step:
