@@ -9,6 +9,7 @@ import pytest
 from tests.cluster.harness import lifecycle, supervisor
 from tests.cluster.harness.cache import Unavailable
 from tests.cluster.harness.cluster import Cluster
+from tests.cluster.stacks import ClusterStack
 
 
 def is_worker(config):
@@ -61,3 +62,10 @@ def pytest_terminal_summary(terminalreporter, exitstatus, config):
     logs = attached.logs if attached else supervisor.kept_logs(own_state(config))
     if exitstatus != pytest.ExitCode.OK and logs.exists():
         terminalreporter.write_line(f"The test cluster's logs are in {logs}")
+
+
+@pytest.fixture
+def stack(tmp_path, cluster):
+    made = ClusterStack(tmp_path, cluster)
+    yield made
+    made.remove()

@@ -1,0 +1,1 @@
+"""Functions from the plan to Kubernetes objects, as camelCase dicts."""

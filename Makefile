@@ -1,0 +1,40 @@
+PYTHON ?= python3
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+READY := .venv/.ready
+# By path, since some versions of make do not search the PATH that they export.
+BIN := .venv/bin
+
+.PHONY: setup demo demo-stop test test-frameworks test-cluster lint lock
+
+setup: $(READY)
+
+$(READY): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "This needs Python 3.11 or later: make PYTHON=python3.12")'
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(BIN)/python scripts/setup.py
+	@touch $@
+
+demo: $(READY)
+	@sh scripts/demo.sh
+
+demo-stop: $(READY)
+	@sh scripts/demo.sh stop
+
+test: $(READY)
+	$(BIN)/pytest -n 2 --ignore=tests/cluster --ignore=tests/frameworks tests
+
+test-frameworks: $(READY)
+	$(BIN)/pytest -n 2 --timeout 1800 tests/frameworks
+
+test-cluster: $(READY)
+	$(BIN)/pytest -n 4 tests/cluster
+
+lint: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+# Versions only, for every platform. Delete constraints.txt first to move to the newest.
+lock:
+	$(BIN)/uv pip compile --quiet pyproject.toml --all-extras --group dev --universal --python-version 3.11 \
+		--no-header --no-annotate --output-file constraints.txt

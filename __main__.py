@@ -1,0 +1,3 @@
+from trainstack import run_stack
+
+run_stack()

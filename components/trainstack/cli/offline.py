@@ -1,0 +1,97 @@
+"""Commands that need no Pulumi, cluster or network."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+import yaml
+
+from trainstack.cli.options import locate, stack_names
+from trainstack.config.problems import ConfigError, Problem, refusal
+from trainstack.config.project import Project, display
+from trainstack.plan.experiment import Plan
+from trainstack.plan.load import load_plan
+
+
+def check(
+    stacks: Annotated[
+        list[str] | None,
+        typer.Argument(
+            help="Stack names or files; all by default.", autocompletion=stack_names, show_default=False
+        ),
+    ] = None,
+) -> None:
+    """Find every mistake in stack files, and say what they would run."""
+    if not stacks:
+        project = Project.find(Path.cwd())
+        stacks = project.stacks()
+        if not stacks:
+            raise refusal(f"there are no stacks in {display(project.stacks_dir)}; add Pulumi.NAME.yaml there")
+    failed = False
+    for target in stacks:
+        try:
+            plan = load_plan(*locate(target))
+        except ConfigError as error:
+            failed = True
+            _report(error.problems)
+            continue
+        _report(plan.problems)
+        print("\n".join(_summary(plan)))
+    raise typer.Exit(int(failed))
+
+
+def render(
+    stack: Annotated[str, typer.Argument(help="A stack's name or file.", autocompletion=stack_names)],
+) -> None:
+    """Print the objects that `pulumi up` would apply, as YAML, with secrets left out."""
+    plan = load_plan(*locate(stack))
+    _report(plan.problems)
+    sys.stdout.write(to_yaml(objects_of(plan)))
+
+
+def objects_of(plan: Plan) -> list[dict[str, Any]]:
+    from trainstack.local import processes
+    from trainstack.manifests import render
+
+    return processes.render(plan) if plan.site.local else render.render(plan)
+
+
+class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+    def represent_text(self, text: str) -> yaml.Node:
+        # Kubernetes reads more as numbers and booleans than PyYAML does, such as 1e-05 and y.
+        ambiguous = text[:1] in "+-.0123456789" or text in ("y", "Y", "n", "N")
+        style = "|" if "\n" in text else '"' if ambiguous else None
+        node: yaml.Node = self.represent_scalar("tag:yaml.org,2002:str", text, style)
+        return node
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)
+
+
+def to_yaml(objects: list[dict[str, Any]]) -> str:
+    return yaml.dump_all(objects, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**6)
+
+
+def _report(problems: list[Problem]) -> None:
+    for problem in problems:
+        typer.secho(str(problem), err=True, fg="yellow" if problem.warning else "red")
+
+
+def _summary(plan: Plan) -> Iterator[str]:
+    site = plan.site
+    yield f"{site.stack}: ok, on {'this machine' if site.local else site.cluster.identity}"
+    for job in plan.jobs.values():
+        runs = f"run {job.runs[0].name}" if len(job.runs) == 1 else f"{len(job.runs)} runs"
+        roles = ", ".join(
+            f"{role.count} {role.name}" + (f" x {role.gpus} GPU" if role.gpus else "") for role in job.roles
+        )
+        yield f"  {job.name}: {runs}; {roles}" + (
+            f"; after {', '.join(job.config.follows)}" if job.after else ""
+        )
+    if site.storage.kind == "storage-class" and not site.local:
+        yield "  Its volume is protected: end the stack with `pulumi destroy --exclude-protected`."

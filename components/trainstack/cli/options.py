@@ -1,0 +1,40 @@
+"""Arguments that several commands take."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from trainstack.config.problems import ConfigError, refusal
+from trainstack.config.project import Project, stack_name
+
+
+def stack_names(incomplete: str) -> list[str]:
+    try:
+        return [name for name in Project.find(Path.cwd()).stacks() if name.startswith(incomplete)]
+    except ConfigError:
+        return []
+
+
+Stack = Annotated[
+    str | None,
+    typer.Option(
+        "--stack", "-s", help="The stack; Pulumi's selected one by default.", autocompletion=stack_names
+    ),
+]
+Job = Annotated[str | None, typer.Argument(help="A job, or one JOB/RUN; all by default.", show_default=False)]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def locate(target: str) -> tuple[Project, str, Path | None]:
+    """The project and stack that a name or a file's path stands for."""
+    path = Path(target)
+    if path.suffix not in (".yaml", ".yml", ".py"):
+        return Project.find(Path.cwd()), target, None
+    if not path.is_file():
+        raise refusal(f"there is no file {target}; give a stack file's path, or a stack's name")
+    try:
+        project = Project.find(path.parent)
+    except ConfigError:
+        project = Project.find(Path.cwd())
+    return project, stack_name(path) or path.stem, path.resolve()

@@ -1,0 +1,94 @@
+"""Commands that follow a stack's runs."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from trainstack.cli.options import Job, Stack
+from trainstack.config.project import Project
+from trainstack.config.values import seconds
+from trainstack.live.state import LiveError, RunState
+
+if TYPE_CHECKING:
+    from trainstack.live.stack import LiveStack
+
+TIMED_OUT = 124
+_TAIL_LINES = 20
+_MOST_TAILED = 8
+_PATIENCE_SECONDS = 300
+
+
+def connect(stack: str | None) -> "LiveStack":
+    from trainstack.live.stack import LiveStack
+
+    return LiveStack(Project.find(Path.cwd()), stack)
+
+
+def _duration(value: str) -> int:
+    try:
+        return seconds(value)
+    except ValueError as error:
+        raise typer.BadParameter(f"{value} {error}") from None
+
+
+def wait(
+    job: Job = None,
+    stack: Stack = None,
+    timeout: Annotated[
+        int | None,
+        typer.Option(
+            parser=_duration, metavar="DURATION", help="Give up after this long, with exit status 124."
+        ),
+    ] = None,
+) -> None:
+    """Show progress until the runs end, and exit with their status. Ctrl-C leaves them running."""
+    from trainstack.cli.progress import Progress
+
+    live = connect(stack)
+    runs = live.runs(job)
+    began = answered = time.monotonic()
+    with Progress() as progress:
+        while True:
+            try:
+                states = live.target.states(runs)
+                answered = time.monotonic()
+            except LiveError as error:
+                # A wait of days must outlast a dropped connection, but a cluster that never answers is an error.
+                if (
+                    not error.transient
+                    or answered == began
+                    or time.monotonic() - answered > _PATIENCE_SECONDS
+                ):
+                    raise
+                time.sleep(5)
+                continue
+            active = [state for state in states if state.state == "running"][:_MOST_TAILED]
+            progress.show(states, {state.run.id: "".join(live.target.tail(state, 1)) for state in active})
+            if all(state.ended for state in states):
+                break
+            if timeout and time.monotonic() - began > timeout:
+                typer.echo(f"gave up after {timeout} s; the runs go on", err=True)
+                raise typer.Exit(TIMED_OUT)
+            time.sleep(0.25 if live.site.local else 1)
+    raise typer.Exit(_conclude(live, states))
+
+
+def _conclude(live: "LiveStack", states: Sequence[RunState]) -> int:
+    failed = [state for state in states if state.state != "succeeded"]
+    # A run that has an exit code of its own is the cause; the others only followed it.
+    failed.sort(key=lambda state: not state.exit_code)
+    if not states:
+        typer.echo("the stack has no jobs")
+    for state in [] if failed else states[:_MOST_TAILED]:
+        for line in live.target.tail(state, 1):
+            typer.echo(f"{state.run.id}: {line}")
+    for state in failed[:_MOST_TAILED]:
+        typer.secho(f"\n{state.run.id} {state.state}: {state.reason}", err=True, fg="red")
+        if lines := live.target.tail(state, _TAIL_LINES):
+            typer.echo(
+                "\n".join([f"The last lines from {state.slot}:", *(f"  {line}" for line in lines)]), err=True
+            )
+    return (failed[0].exit_code or 1) if failed else 0

@@ -1,0 +1,1 @@
+"""Typed config, and reading it from stack files."""

@@ -1,0 +1,51 @@
+"""Config as plain data, with the file and line that each value came from."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from trainstack.config.problems import KeyPath, Origin, Problem, is_secret, shown
+
+
+@dataclass
+class Document:
+    data: Any
+    origins: dict[KeyPath, Origin] = field(default_factory=dict)
+    # Bare YAML values as they were typed, where Pulumi would spell them differently.
+    spellings: dict[KeyPath, str] = field(default_factory=dict)
+    encrypted: set[KeyPath] = field(default_factory=set)
+    problems: list[Problem] = field(default_factory=list)
+
+    def at(self, path: KeyPath) -> Any:
+        value = self.data
+        for part in path:
+            if not isinstance(value, dict | list):
+                return None
+            try:
+                value = value[part]  # type: ignore[index]
+            except (LookupError, TypeError):
+                return None
+        return value
+
+    def under(self, prefix: KeyPath) -> "Document":
+        """The part below one key. The problems of the whole file come along."""
+        size = len(prefix)
+        return Document(
+            self.at(prefix),
+            {path[size:]: origin for path, origin in self.origins.items() if path[:size] == prefix},
+            {path[size:]: typed for path, typed in self.spellings.items() if path[:size] == prefix},
+            {path[size:] for path in self.encrypted if path[:size] == prefix},
+            [replace(p, path=p.path[size:]) if p.path[:size] == prefix else p for p in self.problems],
+        )
+
+    def origin(self, path: KeyPath) -> Origin | None:
+        """Where a key is, or else the nearest key that it would go under."""
+        nearest = (path[:size] for size in range(len(path), -1, -1))
+        return next((self.origins[prefix] for prefix in nearest if prefix in self.origins), None)
+
+    def locate(self, problem: Problem) -> Problem:
+        if problem.origin:
+            return problem
+        path = problem.path
+        hidden = is_secret(path) or path in self.encrypted
+        value = None if hidden else self.spellings.get(path) or shown(self.at(path))
+        return replace(problem, origin=self.origin(path), value=value)

@@ -1,0 +1,200 @@
+"""A training job."""
+
+import re
+import shlex
+from typing import Annotated, Any, Literal, cast
+
+from pydantic import Field, SecretStr, TypeAdapter, model_validator
+
+from trainstack.config.values import (
+    AbsolutePath,
+    AnyText,
+    Count,
+    Cpu,
+    Duration,
+    EnvName,
+    FolderName,
+    Model,
+    ObjectName,
+    Parameter,
+    ParameterName,
+    Size,
+    Text,
+    Word,
+    parsed_by,
+    secret,
+    shorthand,
+    text,
+)
+
+MAX_WORKERS = 2000
+# A quoted string inside the braces may itself hold braces, as in {{ '}}' }}.
+EXPRESSION = re.compile(r"""\{\{((?:'[^']*'|"[^"]*"|[^'"{}]|\}(?!\})|\{(?!\{))*)\}\}""")
+
+Strategy = Literal["single", "multi-worker", "parameter-server", "horovod", "torch"]
+
+
+class CodeConfig(Model):
+    """The folder that a job works in. A bare string is its `path`."""
+
+    path: Text | None = Field(default=None, description="A folder, relative to `Pulumi.yaml`.")
+    exclude: list[Text] = Field(default=[], description="Patterns to leave out, on top of `.gitignore`.")
+    volume: Text | None = Field(default=None, description="A folder that is already on the volume.")
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> "CodeConfig":
+        if bool(self.path) == bool(self.volume) or (self.volume and self.exclude):
+            raise ValueError("give either `path`, with `exclude` if you like, or `volume`")
+        return self
+
+
+class SecretRef(Model):
+    """A secret that is kept elsewhere."""
+
+    secret: ObjectName | None = Field(default=None, description="An existing Kubernetes Secret.")
+    key: Word | None = Field(default=None, description="Its key; the variable's name by default.")
+    config: Word | None = Field(default=None, description="Or a key set with `pulumi config set --secret`.")
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> "SecretRef":
+        if bool(self.secret) == bool(self.config):
+            raise ValueError("give either `secret`, a Kubernetes Secret, or `config`, a Pulumi config key")
+        return self
+
+
+class VolumeConfig(Model):
+    """A further volume: one of `claim`, `configMap`, `secret`, or `server` with `path`."""
+
+    mount_path: AbsolutePath = Field(description="Where the job sees it.")
+    read_only: bool = Field(default=False, description="Mounts it read-only.")
+    claim: ObjectName | None = Field(default=None, description="An existing claim.")
+    config_map: ObjectName | None = Field(default=None, description="An existing ConfigMap.")
+    secret: ObjectName | None = Field(default=None, description="An existing Secret.")
+    server: Word | None = Field(default=None, description="An NFS server.")
+    path: AbsolutePath | None = Field(default=None, description="Its export.")
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> "VolumeConfig":
+        sources = [self.claim, self.config_map, self.secret, self.server]
+        if sum(map(bool, sources)) != 1 or bool(self.server) != bool(self.path):
+            raise ValueError("give one of `claim`, `configMap`, `secret`, or `server` with `path`")
+        return self
+
+
+class Resources(Model):
+    gpus: Count | None = Field(default=None, ge=0, le=64, description="GPUs for each pod.")
+    cpu: Cpu | None = Field(default=None, description="Cores reserved for each pod.")
+    memory: Size | None = Field(default=None, description="Memory for each pod, reserved and also its limit.")
+
+
+class RoleConfig(Resources):
+    """One role of a distributed job, where it differs from the job. A bare number is its `count`."""
+
+    count: Count = Field(default=1, ge=1, le=MAX_WORKERS, description="How many pods.")
+
+
+def _split(command: str) -> list[str]:
+    """Split as a shell would, keeping each {{ ... }} whole."""
+    held = iter([match[0] for match in EXPRESSION.finditer(command)])
+    try:
+        words = shlex.split(_join_continued_lines(EXPRESSION.sub("\0", command)))
+    except ValueError as error:
+        raise ValueError(
+            f"cannot be split ({str(error).lower()}); mend the quoting, or write a list"
+        ) from None
+    return [re.sub("\0", lambda _: next(held), word) for word in words]
+
+
+def _join_continued_lines(command: str) -> str:
+    """A shell drops a backslash with its newline, except in single quotes; shlex does not."""
+
+    def join(match: re.Match[str]) -> str:
+        if match[0].startswith("'"):
+            return match[0]
+        return re.sub(r"\\(.)", lambda pair: "" if pair[1] == "\n" else pair[0], match[0], flags=re.DOTALL)
+
+    return re.sub(r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.""", join, command, flags=re.DOTALL)
+
+
+def _command(value: object) -> list[str]:
+    words = _WORDS.validate_python(value) if isinstance(value, list | tuple) else _split(text(value))
+    if not words or not words[0]:
+        raise ValueError("is empty; write the program to run, such as `python train.py`")
+    return words
+
+
+def _secret(value: object) -> object:
+    return SecretRef.model_validate(value) if isinstance(value, dict | SecretRef) else secret(value)
+
+
+def _chief(value: object) -> object:
+    if isinstance(value, dict | Resources):
+        return Resources.model_validate(value)
+    return TypeAdapter(bool).validate_python(value)
+
+
+_WORDS = TypeAdapter(list[Text])
+Role = Annotated[RoleConfig | int | None, shorthand(RoleConfig, "count")]
+
+
+class JobConfig(Resources):
+    """A command to run to its end, alone or as a group of pods."""
+
+    command: Annotated[str | list[AnyText] | None, parsed_by(_command)] = Field(
+        default=None, description="A list, or a string that is split as a shell would. No shell runs it."
+    )
+    image: Word | None = Field(default=None, description="Needed on a cluster; `local` ignores it.")
+    code: Annotated[CodeConfig | str | None, shorthand(CodeConfig, "path")] = Field(
+        default=None, description="A folder that is shipped with the job and is its working folder."
+    )
+    setup: Text | None = Field(default=None, description="A shell script that each pod runs first.")
+    workdir: Text | None = Field(default=None, description="Another working folder, relative to the code.")
+    env: dict[EnvName, AnyText] = Field(default={}, description="Environment variables.")
+    secrets: dict[EnvName, Annotated[SecretRef | SecretStr | str, parsed_by(_secret)]] = Field(
+        default={}, description="Environment variables from Pulumi secrets or existing Secrets."
+    )
+    params: dict[ParameterName, Parameter] = Field(default={}, description="Values for `{{ params.NAME }}`.")
+    strategy: Strategy = Field(default="single", description="How the pods find each other.")
+    workers: Role = Field(default=None, description="How many workers; 1 by default.")
+    ps: Role = Field(default=None, description="How many parameter servers; 1 by default, with no GPU.")
+    chief: Annotated[Resources | bool | None, parsed_by(_chief)] = Field(
+        default=None,
+        description="`parameter-server`: the chief's resources, or `false` to let worker 0 decide.",
+    )
+    retries: Count = Field(
+        default=0, ge=0, le=1000, description="How often each pod may fail and start again."
+    )
+    timeout: Duration | None = Field(default=None, description="Fails the run after this long.")
+    start_timeout: Duration = Field(
+        default=900, description="How long part of a group holds its GPUs while it waits for the rest."
+    )
+    run: FolderName | None = Field(
+        default=None, description="Pins the run's name, so that a changed job keeps the same folders."
+    )
+    after: Annotated[
+        list[Text] | str, parsed_by(lambda v: _WORDS.validate_python(v if isinstance(v, list) else [v]))
+    ] = Field(default=[], description="Jobs that must succeed first.")
+    sweep: dict[ParameterName, Annotated[list[Parameter], Field(min_length=1)]] = Field(
+        default={}, description="Values to try for each parameter; each combination is a run."
+    )
+    max_parallel: Count | None = Field(
+        default=None, ge=1, description="How many of a sweep's runs go at once."
+    )
+    service_account: ObjectName | None = Field(default=None, description="An existing service account.")
+    volumes: list[VolumeConfig] = Field(default=[], description="Further volumes.")
+    launcher: bool = Field(default=True, description="`false` runs the command or the entrypoint directly.")
+    pod_spec: dict[str, Any] = Field(default={}, description="Merged into the pod's spec, last.")
+
+    # The fields above accept several spellings; validation leaves the one that these return.
+
+    @property
+    def argv(self) -> list[str]:
+        return cast(list[str], self.command or [])
+
+    @property
+    def source(self) -> CodeConfig | None:
+        return cast(CodeConfig | None, self.code)
+
+    @property
+    def follows(self) -> list[str]:
+        return sorted(set(self.after or []))

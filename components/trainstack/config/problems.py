@@ -1,0 +1,78 @@
+"""Mistakes in config, and how they are worded."""
+
+import difflib
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+KeyPath = tuple[str | int, ...]
+
+
+class Origin(NamedTuple):
+    file: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One mistake. The message gives the cause, then the remedy."""
+
+    path: KeyPath
+    message: str
+    warning: bool = False
+    # Other keys that the verdict rests on. If one of those is itself wrong, this problem is only its echo.
+    rests_on: tuple[KeyPath, ...] = ()
+    origin: Origin | None = None
+    value: str | None = None
+
+    def __str__(self) -> str:
+        key = dotted(self.path) + (f" = {self.value}" if self.value else "")
+        parts = (self.origin, "warning" if self.warning else "error", key, self.message)
+        return ": ".join(str(part) for part in parts if part)
+
+
+class ConfigError(Exception):
+    """Everything that is wrong with one stack."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        super().__init__("\n".join(map(str, problems)))
+        self.problems = list(problems)
+
+
+def refusal(message: str, origin: Origin | None = None) -> ConfigError:
+    """An error about a whole file or stack, as opposed to one key."""
+    return ConfigError([Problem((), message, origin=origin)])
+
+
+def dotted(path: KeyPath) -> str:
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).lstrip(".")
+
+
+def is_secret(path: KeyPath) -> bool:
+    return "secrets" in path[1:] or path[-1:] == ("password",)
+
+
+def shown(value: object, width: int = 60) -> str | None:
+    """A short spelling of a scalar. Maps and lists are left out, since they may hold secrets."""
+    if not isinstance(value, str | int | float):
+        return None
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def suggest(word: object, choices: Iterable[str]) -> str:
+    """A remedy for a word that is not among the choices."""
+    known = sorted(choices)
+    if close := closest(word, known):
+        return f"did you mean `{close}`?"
+    return f"use one of {', '.join(known)}" if known else "none is defined"
+
+
+def closest(word: object, choices: Iterable[str]) -> str | None:
+    folded = {choice.lower(): choice for choice in choices}
+    matches = difflib.get_close_matches(str(word).lower(), folded, n=1, cutoff=0.7)
+    return folded[matches[0]] if matches else None

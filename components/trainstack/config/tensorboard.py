@@ -1,0 +1,60 @@
+"""TensorBoard, and the way in to it."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, model_validator
+
+from trainstack.config.values import DNS_LABEL, Model, ObjectName, Secret, Size, Text, Word, matching
+
+Host = Annotated[
+    Text,
+    AfterValidator(str.lower),
+    matching(
+        rf"(?=.{{1,253}}$)(?![\d.]+$){DNS_LABEL}(\.{DNS_LABEL})*",
+        "is not a host name; write one such as board.example.com, with no https://, port or path",
+    ),
+]
+
+
+def _prefix(path: str) -> str:
+    segments = [segment for segment in path.split("/") if segment]
+    if not all(re.fullmatch(r"[\w~-][\w.~-]*", segment, re.ASCII) for segment in segments):
+        raise ValueError("is not a URL path; use letters, digits and - . _ ~, as in /vision/resnet")
+    return "".join(f"/{segment}" for segment in segments)
+
+
+class TlsConfig(Model):
+    """The Ingress's certificate."""
+
+    secret: ObjectName | None = Field(default=None, description="An existing TLS Secret.")
+    issuer: ObjectName | None = Field(default=None, description="A cert-manager ClusterIssuer.")
+
+    @model_validator(mode="after")
+    def _names_a_certificate(self) -> "TlsConfig":
+        if not self.secret and not self.issuer:
+            raise ValueError("names no certificate; give `secret` or `issuer`")
+        return self
+
+
+class TensorBoardConfig(Model):
+    """TensorBoard, and the way in to it."""
+
+    host: Host | None = Field(default=None, description="Adds an Ingress for this host name.")
+    path: Annotated[Text, AfterValidator(_prefix)] = Field(default="", description="A URL prefix.")
+    ingress_class: ObjectName | None = Field(
+        default=None, description="The Ingress's class; the cluster's default without it."
+    )
+    annotations: dict[Word, Text] = Field(default={}, description="Annotations for the Ingress.")
+    tls: TlsConfig | None = Field(default=None, description="Serves the host over HTTPS.")
+    auth: Literal["basic", "none"] = Field(default="basic", description="`none` turns the login off.")
+    password: Secret | None = Field(
+        default=None, description="A Pulumi secret. Without it, a password is generated once."
+    )
+    image: Word | None = Field(default=None, description="An image with the `tensorboard` command.")
+    logdir: Text | None = Field(
+        default=None,
+        description="What to show: `logs` (the default), `checkpoints`, `output`, "
+        "or a path that starts with `/` at the top of the volume.",
+    )
+    memory: Size = Field(default="2Gi", description="TensorBoard's memory limit.")

@@ -1,0 +1,158 @@
+"""The base model and the kinds of value that config keys hold."""
+
+import math
+import re
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, SecretStr, WrapValidator
+from pydantic.alias_generators import to_camel
+
+Scalar = str | int | float | bool
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(
+        alias_generator=to_camel,
+        validate_by_name=True,
+        extra="forbid",
+        frozen=True,
+        hide_input_in_errors=True,
+        defer_build=True,
+    )
+
+
+def parsed_by(parse: Callable[[Any], object]) -> WrapValidator:
+    """Read a union with one function, so that a mistake gives one message and not one per member."""
+    return WrapValidator(lambda value, _: None if value is None else parse(value))
+
+
+def shorthand(model: type[Model], key: str) -> WrapValidator:
+    """Read a bare value as `{key: value}`."""
+    return parsed_by(lambda v: model.model_validate(v if isinstance(v, dict | model) else {key: v}))
+
+
+def matching(pattern: str, remedy: str) -> AfterValidator:
+    def check(value: str) -> str:
+        if not re.fullmatch(pattern, value):
+            raise ValueError(remedy)
+        return value
+
+    return AfterValidator(check)
+
+
+def scalar(value: object) -> Scalar:
+    """A value as Pulumi hands it to the program, where 2.0 and 2 are the same."""
+    if isinstance(value, float):
+        if not math.isfinite(value):
+            raise ValueError("is not a finite number; put it in quotes to pass it as text")
+        return int(value) if value.is_integer() and abs(value) < 1e21 else value
+    if isinstance(value, str) and re.search("[\0\ud800-\udfff]", value):
+        raise ValueError("holds a NUL or a broken character, which no process can be given; remove it")
+    if isinstance(value, str | int):
+        return value
+    if value is None:
+        raise ValueError('has no value; write one, or "" for empty text')
+    raise ValueError("must be text or a number; if it starts with { or [, put it in quotes")
+
+
+def text(value: object) -> str:
+    plain = scalar(value)
+    return str(plain).lower() if isinstance(plain, bool) else str(plain)
+
+
+def secret(value: object) -> SecretStr:
+    return value if isinstance(value, SecretStr) else SecretStr(text(value))
+
+
+def not_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("must be a number; write one, such as 1")
+    return value
+
+
+def mebibytes(value: object) -> int:
+    """Every unit is read as binary, so 8GB, 8G and 8Gi are the same."""
+    match = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([a-zA-Z]*)", text(value).strip())
+    number, unit = match.groups() if match else ("", "?")
+    if not unit:
+        raise ValueError(f"has no unit; write {number}Gi or {number}Mi")
+    if unit == "m":
+        raise ValueError(f"means thousandths of a byte to Kubernetes; write {number}Mi")
+    if not re.fullmatch("[mgt]i?b?", unit.lower()) or not float(number):
+        raise ValueError("is not a size; write one such as 512Mi, 8Gi or 1Ti")
+    return math.ceil(float(number) * 1024.0 ** "mgt".index(unit[0].lower()))
+
+
+def size_text(mib: int) -> str:
+    return f"{mib}Mi" if mib % 1024 else f"{mib // 1024}Gi"
+
+
+def millicores(value: object) -> int:
+    match = re.fullmatch(r"(\d{1,7}(?:\.\d+)?)(m?)", text(value).strip())
+    amount = round(float(match[1]) * (1 if match[2] else 1000)) if match else 0
+    if not amount:
+        raise ValueError(
+            "is not an amount of CPU; write cores, such as 4 or 0.5, or millicores, such as 500m"
+        )
+    return amount
+
+
+def cpu_text(milli: int) -> str:
+    return f"{milli}m" if milli % 1000 else str(milli // 1000)
+
+
+def seconds(value: object) -> int:
+    spelled = text(value).lower().replace(" ", "")
+    part = r"(\d{1,9}(?:\.\d+)?)(d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?|$)"
+    units = {"d": 86400, "h": 3600, "m": 60, "s": 1, "": 1}
+    total = 0
+    # In "1h30" the 30 could be minutes or seconds, so only a lone number may go without a unit.
+    if re.fullmatch(f"(?:{part})+", spelled) and (spelled.isdigit() or spelled[-1].isalpha()):
+        total = round(sum(float(number) * units[unit[:1]] for number, unit in re.findall(part, spelled)))
+    if not 0 < total <= 365 * 86400:
+        raise ValueError("is not a duration between a second and a year; write one such as 90m, 2h or 1d12h")
+    return total
+
+
+DNS_LABEL = r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"
+
+Text = Annotated[str, BeforeValidator(text)]
+AnyText = Annotated[Scalar, WrapValidator(lambda value, _: text(value))]
+Parameter = Annotated[Scalar, WrapValidator(lambda value, _: scalar(value))]
+Secret = Annotated[SecretStr | str, parsed_by(secret)]
+Count = Annotated[int, BeforeValidator(not_boolean)]
+Size = Annotated[str, BeforeValidator(lambda value: size_text(mebibytes(value)))]
+Cpu = Annotated[str | float, parsed_by(lambda value: cpu_text(millicores(value)))]
+Duration = Annotated[str | int, parsed_by(seconds)]
+Word = Annotated[Text, matching(r"\S+", "must be one word; remove the spaces, or fill it in")]
+AbsolutePath = Annotated[Text, matching(r"/.*", "must be an absolute path; start it with /")]
+Namespace = Annotated[
+    Text,
+    matching(DNS_LABEL, "is not a namespace's name; use up to 63 lower-case letters, digits and hyphens"),
+]
+ObjectName = Annotated[
+    Text,
+    matching(
+        r"[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?",
+        "is not a Kubernetes name; use lower-case letters, digits, hyphens and dots",
+    ),
+]
+FolderName = Annotated[
+    Text,
+    matching(
+        r"(?=.{1,100}$)\w[\w .=,+-]*(?<! )",
+        "names a folder; use up to 100 letters, digits, spaces and _ . = , + -, starting with a letter or digit",
+    ),
+]
+EnvName = Annotated[
+    Text,
+    matching(
+        r"(?!TRAINSTACK_)[A-Za-z_][A-Za-z0-9_.-]{0,200}",
+        "cannot name a variable; use letters, digits and _, starting with neither a digit nor TRAINSTACK_",
+    ),
+]
+ParameterName = Annotated[
+    Text,
+    matching(r"[A-Za-z_][A-Za-z0-9_.-]{0,62}", "cannot name a parameter; use letters, digits, _ . and -"),
+]

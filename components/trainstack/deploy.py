@@ -1,0 +1,138 @@
+"""Hands the plan's objects and processes to Pulumi."""
+
+import importlib.metadata
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pulumi
+from pydantic import SecretStr
+
+from trainstack.config.job import JobConfig, SecretRef
+from trainstack.config.problems import ConfigError, Problem
+from trainstack.config.project import Project
+from trainstack.manifests.objects import Manifest
+from trainstack.manifests.volume import namespace_manifest
+from trainstack.plan.site import LOCAL_FOLDER, Site
+
+# Stand in the plan for values that other resources produce, until the objects are applied.
+LATE_NAMESPACE = "namespace-known-at-deploy"
+LATE_SERVER = "server.known-at-deploy"
+
+
+class KubernetesObject(pulumi.CustomResource):
+    """Any object, from the very dict that `render` prints. The SDK's classes take half a second to import."""
+
+    data: pulumi.Output[dict[str, str]]
+
+    def __init__(self, name: str, manifest: Manifest, opts: pulumi.ResourceOptions) -> None:
+        group = manifest["apiVersion"] if "/" in manifest["apiVersion"] else "core/v1"
+        outputs = {}
+        if manifest["kind"] == "Secret":
+            outputs = {"data": None}
+            opts.additional_secret_outputs = ["data", "stringData"]
+        super().__init__(f"kubernetes:{group}:{manifest['kind']}", name, {**outputs, **manifest}, opts)
+
+
+class Deployer:
+    """One experiment's way to its target: the provider, the namespace, and values that arrive late."""
+
+    def __init__(
+        self,
+        site: Site,
+        parent: pulumi.ComponentResource,
+        jobs: Iterable[JobConfig] = (),
+        late: Mapping[str, pulumi.Input[str]] | None = None,
+    ) -> None:
+        self.site = site
+        self.late = dict(late or {})
+        self.provider: pulumi.ProviderResource | None = None
+        self._first: list[pulumi.Resource] = []
+        if site.local:
+            _keep_out_of_git(site.project.root / LOCAL_FOLDER)
+            return
+        self._version = importlib.metadata.version("pulumi-kubernetes")
+        self.provider = parent.get_provider("kubernetes:core/v1:Namespace") or self._connect(parent)
+        if not site.cluster.namespace:
+            self._first = [self.apply(namespace_manifest(site, jobs), parent)]
+
+    @property
+    def namespace(self) -> pulumi.Input[str] | None:
+        return None if self.site.local else self.late.get(self.site.namespace, self.site.namespace)
+
+    def apply(
+        self,
+        manifest: Manifest,
+        parent: pulumi.Resource,
+        after: Sequence[pulumi.Resource] = (),
+        *,
+        name: str | None = None,
+        ignore: Sequence[str] = (),
+        protect: bool | None = None,
+    ) -> KubernetesObject:
+        """Objects name each other by plain strings: an output would replace a Job along with its Secret."""
+        opts = pulumi.ResourceOptions(
+            parent=parent,
+            provider=self.provider,
+            version=None if self.provider else self._version,
+            depends_on=[*self._first, *after],
+            ignore_changes=list(ignore),
+            protect=protect,
+        )
+        return KubernetesObject(name or manifest["metadata"]["name"], self.resolve(manifest), opts)
+
+    def resolve(self, value: Any) -> Any:
+        if not self.late:
+            return value
+        if isinstance(value, dict):
+            return {key: self.resolve(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self.resolve(item) for item in value]
+        return self.late.get(value, value) if isinstance(value, str) else value
+
+    def _connect(self, parent: pulumi.Resource) -> pulumi.ProviderResource | None:
+        import pulumi_kubernetes
+
+        cluster = self.site.cluster
+        if not cluster.context:  # a component in someone's own program, on that program's default provider
+            return None
+        return pulumi_kubernetes.Provider(
+            self.site.name,
+            context=cluster.context,
+            # Or an edit to the credentials would replace everything.
+            cluster_identifier=cluster.identity,
+            enable_config_map_mutable=True,
+            enable_secret_mutable=True,
+            opts=pulumi.ResourceOptions(parent=parent),
+        )
+
+
+def current_project() -> Project:
+    here = Path.cwd()
+    try:
+        found = Project.find(here)
+        return Project(pulumi.get_project(), found.root, found.stacks_dir)
+    except ConfigError:  # an inline program has no Pulumi.yaml
+        return Project(pulumi.get_project(), here, here)
+
+
+def report(problems: Sequence[Problem]) -> None:
+    """Prints warnings, and ends the program with no traceback if there are errors."""
+    if not all(problem.warning for problem in problems):
+        raise pulumi.RunError("\n".join(map(str, problems)))
+    for problem in problems:
+        pulumi.warn(str(problem).replace("warning: ", "", 1))
+
+
+def secret_value(source: SecretRef | SecretStr | str) -> pulumi.Output[str]:
+    if isinstance(source, SecretRef):
+        namespace, _, key = str(source.config).rpartition(":")
+        return pulumi.Config(namespace or None).require_secret(key)
+    return pulumi.Output.secret(source.get_secret_value() if isinstance(source, SecretStr) else source)
+
+
+def _keep_out_of_git(folder: Path) -> None:
+    if not pulumi.runtime.is_dry_run() and not os.path.exists(folder / ".gitignore"):
+        folder.mkdir(exist_ok=True)
+        (folder / ".gitignore").write_text("*\n")

@@ -1,0 +1,69 @@
+"""A whole experiment: the volume, the jobs and TensorBoard."""
+
+from typing import Any
+
+import pulumi
+
+from trainstack.config.experiment import ExperimentConfig
+from trainstack.deploy import Deployer, current_project, report
+from trainstack.manifests.tensorboard import LABEL
+from trainstack.nfs_volume import NfsVolume
+from trainstack.plan.experiment import Plan, plan_experiment
+from trainstack.tensorboard import TensorBoard
+from trainstack.training_job import TrainingJob, coordinate
+
+
+class Experiment(pulumi.ComponentResource):
+    """Everything that a stack file describes. Call `export` to let the `trainstack` command find it."""
+
+    def __init__(
+        self, name: str, config: ExperimentConfig | Plan, opts: pulumi.ResourceOptions | None = None
+    ) -> None:
+        plan = config
+        if not isinstance(plan, Plan):
+            plan = plan_experiment(plan, current_project(), pulumi.get_stack(), name)
+        report(plan.problems)
+        super().__init__("trainstack:index:Experiment", name, None, opts)
+        child = pulumi.ResourceOptions(parent=self)
+        deployer = Deployer(plan.site, self, plan.config.jobs.values())
+        self.volume = NfsVolume(f"{name}-volume", plan.config.storage, cluster=deployer, opts=child)
+        self.jobs: dict[str, TrainingJob] = {}
+        for job in plan.jobs.values():
+            after = [self.jobs[earlier] for earlier in job.config.follows]
+            self.jobs[job.name] = TrainingJob(
+                f"{name}-{job.name}", job, volume=self.volume, after=after, opts=child
+            )
+        if not plan.site.local:
+            coordinate(deployer, list(self.jobs.values()), self, "coordinator")
+        board = plan.config.board
+        self.tensorboard = board and TensorBoard(f"{name}-{LABEL}", board, volume=self.volume, opts=child)
+
+        self.outputs: dict[str, Any] = {
+            "tensorboard_url": self.tensorboard and self.tensorboard.url,
+            "tensorboard_password": self.tensorboard and self.tensorboard.password,
+            "namespace": deployer.namespace,
+            "runs": pulumi.Output.all(*(job.runs for job in self.jobs.values())).apply(
+                lambda parts: {run: details for part in parts for run, details in part.items()}
+            ),
+            "pools": {},
+            "storage": self.volume.storage,
+            "target": _target(plan),
+        }
+        self.register_outputs({})
+
+    def export(self) -> None:
+        for key, value in self.outputs.items():
+            if value is not None:
+                pulumi.export(key, value)
+
+
+def _target(plan: Plan) -> dict[str, Any]:
+    """What the `trainstack` command needs in order to reach the runs as they were deployed."""
+    site = plan.site
+    return {
+        "project": site.project.name,
+        "stack": site.stack,
+        "name": site.name,
+        "cluster": site.cluster.model_dump(exclude_defaults=True),
+        "storage": site.storage.model_dump(exclude_defaults=True),
+    }

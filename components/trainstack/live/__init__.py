@@ -1,0 +1,1 @@
+"""Looks at, and acts on, a stack that is up."""

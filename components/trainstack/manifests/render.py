@@ -1,0 +1,25 @@
+"""All of an experiment's objects, as the components apply them."""
+
+from trainstack.manifests.coordinator import coordinator_manifests
+from trainstack.manifests.job import run_manifests, shared_manifests
+from trainstack.manifests.objects import Manifest
+from trainstack.manifests.tensorboard import board_manifests
+from trainstack.manifests.volume import namespace_manifest, volume_manifests
+from trainstack.plan.experiment import Plan
+
+
+def render(plan: Plan) -> list[Manifest]:
+    site = plan.site
+    objects = [] if site.cluster.namespace else [namespace_manifest(site, plan.config.jobs.values())]
+    objects += volume_manifests(site)
+    names = {}
+    for job in plan.jobs.values():
+        objects += shared_manifests(site, job)
+        for run in job.runs:
+            made = run_manifests(site, job, run)
+            objects += made.services + made.jobs
+            names[run.id] = made.names
+    objects += coordinator_manifests(site, list(plan.jobs.values()), names)
+    if plan.config.board:
+        objects += board_manifests(site, plan.config.board)
+    return objects

@@ -1,0 +1,71 @@
+"""The namespace, the shared volume and its claim."""
+
+from collections.abc import Iterable
+
+from trainstack.config.job import JobConfig
+from trainstack.manifests.objects import Manifest, compact, manifest
+from trainstack.plan.site import Site
+
+VOLUME_NAME = "shared"
+DEFAULT_SIZE = "100Gi"
+
+
+def namespace_manifest(site: Site, jobs: Iterable[JobConfig]) -> Manifest:
+    storage = site.storage
+    may_break_the_level = (
+        storage.inline
+        or storage.kind == "host-path"
+        or storage.uid == 0
+        or any(job.pod_spec or any(volume.server for volume in job.volumes) for job in jobs)
+    )
+    labels = {} if may_break_the_level else {"pod-security.kubernetes.io/enforce": "restricted"}
+    return manifest(site, "Namespace", site.namespace, labels)
+
+
+def claim_name(site: Site) -> str:
+    storage = site.storage
+    if storage.claim:
+        return storage.claim
+    if storage.kind == "storage-class":
+        return site.object_name("volume")
+    # A volume in use cannot be changed, so a changed export gets a second one, and the first goes with its pods.
+    return site.object_name(
+        "volume", site.namespace, storage.server, storage.path, storage.mount_options, storage.size
+    )
+
+
+def pod_volume(site: Site) -> Manifest:
+    storage = site.storage
+    if storage.kind == "host-path":
+        return {"name": VOLUME_NAME, "hostPath": {"path": storage.path, "type": "Directory"}}
+    if storage.inline:
+        return {"name": VOLUME_NAME, "nfs": {"server": storage.server, "path": storage.path}}
+    return {"name": VOLUME_NAME, "persistentVolumeClaim": {"claimName": claim_name(site)}}
+
+
+def volume_manifests(site: Site) -> list[Manifest]:
+    storage, name = site.storage, claim_name(site)
+    if storage.inline or storage.kind in ("claim", "host-path"):
+        return []
+    size = {"storage": storage.size or DEFAULT_SIZE}
+    wanted = {"accessModes": ["ReadWriteMany"], "storageClassName": storage.storage_class or ""}
+    claim = manifest(
+        site,
+        "PersistentVolumeClaim",
+        name,
+        annotations={"pulumi.com/skipAwait": "true"},
+        spec={**wanted, "resources": {"requests": size}},
+    )
+    if storage.kind == "storage-class":
+        return [claim]
+    claim["spec"]["volumeName"] = name
+    export = {
+        "accessModes": ["ReadWriteMany"],
+        "capacity": size,
+        "nfs": {"server": storage.server, "path": storage.path},
+        "mountOptions": storage.mount_options,
+        "persistentVolumeReclaimPolicy": "Retain",
+        # Reserved, or anyone's pending claim could bind it.
+        "claimRef": {"namespace": site.namespace, "name": name},
+    }
+    return [manifest(site, "PersistentVolume", name, spec=compact(export)), claim]

@@ -1,0 +1,1 @@
+"""Every decision about an experiment, made once for all targets."""

@@ -1,0 +1,120 @@
+"""Plans a whole experiment, collecting every problem on the way."""
+
+import graphlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from trainstack.config.experiment import ExperimentConfig
+from trainstack.config.job import JobConfig
+from trainstack.config.problems import ConfigError, Problem, suggest
+from trainstack.config.project import Project
+from trainstack.config.validation import explain
+from trainstack.config.values import FolderName
+from trainstack.plan import rules
+from trainstack.plan.code import Code, CodeError, read_code
+from trainstack.plan.runs import JobPlan, plan_job
+from trainstack.plan.site import DEFAULT_NAME, Site
+
+
+@dataclass
+class Plan:
+    site: Site
+    config: ExperimentConfig
+    # Each job comes after those that it follows.
+    jobs: dict[str, JobPlan] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+
+    def checked(self) -> "Plan":
+        if not all(problem.warning for problem in self.problems):
+            raise ConfigError(self.problems)
+        return self
+
+
+def plan_experiment(config: ExperimentConfig, project: Project, stack: str, name: str = DEFAULT_NAME) -> Plan:
+    """The plan is of use only if it has no errors among its problems."""
+    site = Site(project, stack, config.cluster, config.storage, name)
+    plan = Plan(site, config)
+    plan.problems += [*rules.cluster_problems(site), *rules.storage_problems(site)]
+    if config.board:
+        plan.problems += rules.board_problems(config.board, site)
+    folders: dict[tuple[str, ...], Code] = {}
+    for job_name in _in_order(config.jobs, plan.problems):
+        job = config.jobs[job_name]
+        after = [plan.jobs[other] for other in job.follows if other in plan.jobs]
+        if planned := _plan_job(job_name, job, site, after, plan.problems, folders):
+            plan.jobs[job_name] = planned
+    return plan
+
+
+def plan_alone(
+    name: str, job: JobConfig, site: Site, after: Sequence[JobPlan], problems: list[Problem]
+) -> JobPlan | None:
+    """Plans a job in someone's own program, where `after` is given as objects and not as names."""
+    try:
+        TypeAdapter(FolderName).validate_python(name)
+    except ValidationError as error:
+        problems.append(Problem(("jobs", name), explain(error.errors()[0]).message))
+    names = [earlier.name for earlier in after]
+    if set(job.follows) - set(names):
+        problems.append(
+            Problem(("jobs", name, "after"), "names jobs; outside an Experiment, pass them as `after=[...]`")
+        )
+    return _plan_job(name, job.model_copy(update={"after": names}), site, after, problems, {})
+
+
+def _plan_job(
+    name: str,
+    job: JobConfig,
+    site: Site,
+    after: Sequence[JobPlan],
+    problems: list[Problem],
+    folders: dict[tuple[str, ...], Code],
+) -> JobPlan | None:
+    problems += rules.job_problems(name, job, site)
+    code = None
+    try:
+        if job.source and job.source.path:
+            key = (job.source.path, *job.source.exclude)
+            code = folders[key] = folders.get(key) or _code(job.source.path, job.source.exclude, site)
+    except CodeError as error:
+        problems.append(Problem(("jobs", name, "code"), str(error)))
+    try:
+        return plan_job(name, job, site, code, after) if rules.trial_count(job) <= rules.MAX_TRIALS else None
+    except ConfigError as error:
+        # A reference to a job that could not be planned is no mistake of its own.
+        orphaned = len(after) < len(job.follows)
+        problems += [problem for problem in error.problems if not (orphaned and "`after`" in problem.message)]
+        return None
+
+
+def _code(path: str, exclude: list[str], site: Site) -> Code:
+    project = site.project
+    # With `code: .`, an edit to TensorBoard's settings or a new checkpoint must not look like new code.
+    skip = [
+        project.stacks_dir.resolve(),
+        *project.stacks_dir.resolve().glob("Pulumi.*.y*ml"),
+        Path(site.volume_root),
+    ]
+    code = read_code(project.root / path, exclude, skip)
+    if not site.local:
+        code.check_shippable()
+    return code
+
+
+def _in_order(jobs: Mapping[str, JobConfig], problems: list[Problem]) -> list[str]:
+    for name, job in jobs.items():
+        for other in job.follows:
+            if other not in jobs:
+                message = f"`{other}` is not a job; {suggest(other, jobs.keys() - {name})}"
+                problems.append(Problem(("jobs", name, "after"), message, rests_on=(("jobs", other),)))
+    graph = {name: [other for other in jobs[name].follows if other in jobs] for name in sorted(jobs)}
+    try:
+        return list(graphlib.TopologicalSorter(graph).static_order())
+    except graphlib.CycleError as error:
+        cycle = error.args[1]
+        message = f"makes a cycle ({' -> '.join(cycle)}), so none could start; remove one link"
+        problems.append(Problem(("jobs", cycle[0], "after"), message))
+        return list(graph)

@@ -1,0 +1,41 @@
+"""What the launcher is told. This is a stored format: it sits in pod templates."""
+
+from typing import Any
+
+from trainstack.config.values import seconds
+from trainstack.plan.names import variable
+from trainstack.plan.roles import Role
+from trainstack.plan.runs import JobPlan, Run
+from trainstack.plan.site import Site
+
+GRACE_SECONDS = 60
+
+
+def fixed_env(run: Run, role: Role) -> dict[str, str]:
+    """The variables that are the same in every pod of the role."""
+    env = {key: value for key, value in run.commands[role.name].env.items() if isinstance(value, str)}
+    fixed = {key: value for key, value in env.items() if "\0" not in value}
+    return {"PYTHONUNBUFFERED": "1", variable("gpus"): str(role.gpus), **fixed}
+
+
+def launch_spec(site: Site, job: JobPlan, run: Run, role: Role) -> dict[str, Any]:
+    """The part that all targets share. A target adds `generation`, `network`, `archive` and `scratch`."""
+    command, source, fixed = run.commands[role.name], job.config.source, fixed_env(run, role)
+    return {
+        "format": 1,
+        "command": command.argv,
+        "env": {key: value for key, value in command.env.items() if key not in fixed},
+        "setup": job.config.setup,
+        "code": site.on_volume(source.volume) if source and source.volume else None,
+        "workdir": job.config.workdir,
+        "fingerprint": run.fingerprint,
+        "folders": [run.folders[key] for key in ("log_dir", "checkpoint_dir", "output_dir")],
+        "data_dir": run.folders["data_dir"],
+        "state_dir": run.state_dir,
+        "strategy": job.config.strategy,
+        "roles": [[each.name, each.count] for each in job.roles],
+        "role": role.name,
+        "processes": max(1, int(role.gpus)),
+        "start_timeout": seconds(job.config.start_timeout),
+        "grace": job.config.pod_spec.get("terminationGracePeriodSeconds", GRACE_SECONDS),
+    }

@@ -1,0 +1,117 @@
+"""The user's processes, and everything that they start."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import time
+
+_PR_SET_CHILD_SUBREAPER = 36
+# How long what a finished command left behind gets to end by itself.
+LEFTOVER_SECONDS = 5
+
+
+def adopt_orphans() -> None:
+    """Makes a daemon that the command starts our child, as it is anyway for process 1 of a pod."""
+    if sys.platform == "linux" and os.getpid() != 1:
+        with contextlib.suppress(ImportError, OSError):
+            import ctypes
+
+            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+class Children:
+    """One attempt at a command: one process, or one for each GPU."""
+
+    def __init__(self, argv: list[str], envs: list[dict[str, str]], cwd: str | None, output: int) -> None:
+        self._running: dict[int, subprocess.Popen[bytes]] = {}
+        self._groups: list[int] = []
+        self._codes: list[int] = []
+        for env in envs:
+            try:
+                process = subprocess.Popen(
+                    [_bytes(word) for word in argv],
+                    env={_bytes(key): _bytes(value) for key, value in env.items()},
+                    cwd=cwd,
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=output,
+                    start_new_session=True,
+                )
+            except OSError as error:
+                remedy = "check `command` and `workdir`, that the image holds the program, and its run bit"
+                culprit = os.fsdecode(error.filename or argv[0])
+                os.write(output, _bytes(f"trainstack: cannot run {culprit}: {error.strerror}; {remedy}\n"))
+                self._codes.append(127 if isinstance(error, FileNotFoundError) else 126)
+                break
+            self._running[process.pid] = process
+            self._groups.append(process.pid)
+
+    def result(self) -> int | None:
+        """The first failure's exit code, 0 once all have succeeded, and until then None."""
+        self._reap()
+        return next((code for code in self._codes if code), None if self._running else 0)
+
+    def stop(self, patience: float) -> None:
+        """SIGTERM goes to the command first, so that its helpers are still there while it saves.
+
+        Whatever outlives the command gets one next: a shell dies of SIGTERM without passing it on.
+        """
+        deadline = time.monotonic() + (patience if self._running else min(patience, LEFTOVER_SECONDS))
+        _send(list(self._running), signal.SIGTERM)
+        while self._reap() and self._running and time.monotonic() < deadline:
+            time.sleep(0.02)
+        if self._signal_all(signal.SIGTERM):
+            while self._signal_all(0) and time.monotonic() < deadline:
+                time.sleep(0.05)
+            while self._signal_all(signal.SIGKILL):
+                time.sleep(0.05)
+
+    def _signal_all(self, number: int) -> bool:
+        """Whether anything was left to signal."""
+        has_children = self._reap()
+        if sys.platform == "linux":
+            return has_children and _send(_descendants(), number)
+        return _send([-group for group in self._groups], number)
+
+    def _reap(self) -> bool:
+        """Collects whatever has ended, orphans too. Returns whether any child is left."""
+        while True:
+            try:
+                pid, status = os.waitpid(-1, os.WNOHANG)
+            except ChildProcessError:
+                return False
+            if not pid:
+                return True
+            if pid in self._running:
+                code = 128 + os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
+                self._running.pop(pid).returncode = code
+                self._codes.append(code)
+
+
+def _bytes(text: str) -> bytes:
+    """UTF-8, whatever the image's locale."""
+    return text.encode("utf-8", "surrogateescape")
+
+
+def _send(targets: list[int], number: int) -> bool:
+    reached = False
+    for target in targets:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.kill(target, number)
+            reached = True
+    return reached
+
+
+def _descendants() -> list[int]:
+    children: dict[int, list[int]] = {}
+    for name in filter(str.isdigit, os.listdir("/proc")):
+        with contextlib.suppress(OSError, IndexError), open(f"/proc/{name}/stat", "rb") as stat:
+            children.setdefault(int(stat.read().rpartition(b")")[2].split()[1]), []).append(int(name))
+    found = children.get(os.getpid(), [])
+    for pid in found:
+        found += children.get(pid, [])
+    return found

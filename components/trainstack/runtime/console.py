@@ -1,0 +1,41 @@
+"""Copies a process's output to the pod's log and to the volume."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import threading
+
+
+class Console:
+    def __init__(self) -> None:
+        self._reader, self.writer = os.pipe()
+        self._targets = [1]
+        self._pump = threading.Thread(target=self._copy, daemon=True)
+        self._pump.start()
+
+    def keep_in(self, path: str) -> None:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        self._targets.append(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o666))
+
+    def say(self, message: str) -> None:
+        """Until the volume is reached, this goes to standard error, which both targets keep."""
+        target = self.writer if len(self._targets) > 1 else 2
+        with contextlib.suppress(OSError):
+            os.write(target, f"trainstack: {message}\n".encode("utf-8", "replace"))
+
+    def close(self) -> None:
+        os.close(self.writer)
+        self._pump.join(3)
+
+    def _copy(self) -> None:
+        for chunk in iter(lambda: os.read(self._reader, 65536), b""):
+            for target in self._targets:
+                # A full volume must not stall the process or cost it its other log.
+                with contextlib.suppress(OSError):
+                    rest = chunk
+                    while rest:
+                        rest = rest[os.write(target, rest) :]
+        for target in self._targets[1:]:
+            with contextlib.suppress(OSError):
+                os.close(target)

@@ -1,0 +1,97 @@
+"""Files on the volume that say a run has succeeded and who is writing to it. These are a stored format.
+
+NFS caches what it knows of a name, even that it is absent. Opening a file or a folder always asks the server,
+so markers are found by listing their folder, and ages are read from open files. No lock is used.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import threading
+import time
+
+from .spec import Spec
+
+RENEW_SECONDS = 3
+# A holder that cannot renew stops its process well before anyone takes it for dead.
+FENCE_SECONDS = 45
+STALE_SECONDS = 60
+# A Job replaces a pod only once that pod has ended, so there silence is believed sooner.
+REPLACED_SECONDS = 10
+
+
+def has_succeeded(state_dir: str, fingerprint: str) -> bool:
+    try:
+        return f"succeeded-{fingerprint}" in os.listdir(state_dir)
+    except FileNotFoundError:
+        return False
+
+
+def mark_succeeded(state_dir: str, fingerprint: str) -> None:
+    with open(os.path.join(state_dir, f"succeeded-{fingerprint}"), "w") as marker:
+        os.fsync(marker.fileno())
+
+
+class Lease:
+    """An empty file whose name says who holds it, and whose time, set by the server, says that they live."""
+
+    def __init__(self, spec: Spec) -> None:
+        self._spec = spec
+        self._folder = os.path.join(spec.state_dir, "leases")
+        self._name = ".".join((spec.generation, spec.slot, spec.owner, os.urandom(4).hex()))
+        self._path = os.path.join(self._folder, self._name)
+        self._renewed = 0.0
+
+    def try_acquire(self) -> bool:
+        """Announces first and looks second, so that of two rivals at least one sees the other."""
+        os.makedirs(self._folder, exist_ok=True)
+        asked = time.monotonic()
+        open(self._path, "x").close()
+        now = _modified(self._path)
+        if any(self._is_live_rival(name, now) for name in os.listdir(self._folder)):
+            self.release()
+            return False
+        self._renewed = asked
+        threading.Thread(target=self._renew, daemon=True).start()
+        return True
+
+    @property
+    def held(self) -> bool:
+        return time.monotonic() - self._renewed < FENCE_SECONDS
+
+    def release(self) -> None:
+        with contextlib.suppress(OSError):
+            os.unlink(self._path)
+
+    def _is_live_rival(self, name: str, now: float) -> bool:
+        if name == self._name or name.count(".") != 3:
+            return False
+        generation, slot, owner, _ = name.split(".")
+        if generation == self._spec.generation and slot != self._spec.slot:
+            return False
+        replaced = (generation, owner) == (self._spec.generation, self._spec.owner)
+        path = os.path.join(self._folder, name)
+        with contextlib.suppress(FileNotFoundError):
+            if now - _modified(path) < (REPLACED_SECONDS if replaced else STALE_SECONDS):
+                return True
+            os.unlink(path)
+        return False
+
+    def _renew(self) -> None:
+        while True:
+            time.sleep(RENEW_SECONDS)
+            asked = time.monotonic()
+            try:
+                os.utime(self._path)  # needs no space, so a full volume does not end the lease
+                self._renewed = asked
+            except FileNotFoundError:
+                self._renewed = float("-inf")
+                return
+            except OSError:
+                continue
+
+
+def _modified(path: str) -> float:
+    with open(path) as file:
+        return os.fstat(file.fileno()).st_mtime

@@ -1,0 +1,72 @@
+"""Decides, for a group of launchers, when to start, who is to blame and when the run is done.
+
+Members report `ready`, `finished`, `crashed` and `give-back`, or are `lost`. They are told `start`, `stop`,
+`blamed`, `give-back` and `done`. A crash counts only once every other member has answered: if one is lost
+meanwhile, that loss is the likely cause, and everyone starts again for free.
+"""
+
+from __future__ import annotations
+
+from typing import Callable, Collection
+
+# A server may crash just because the chief is leaving. The chief gets this long to finish doing so.
+SETTLE_SECONDS = 5
+
+
+class Referee:
+    def __init__(
+        self,
+        members: Collection[str],
+        deciders: set[str],
+        tell: Callable[[Collection[str], str], None],
+    ) -> None:
+        self._members, self._deciders, self._tell = members, deciders, tell
+        self._ready: set[str] = set()
+        self._finished: set[str] = set()
+        self._running = self._done = False
+        self._suspect: str | None = None
+        self._stop_at = float("inf")
+
+    def hear(self, member: str, word: str, now: float) -> None:
+        if self._done:
+            self._tell([member], "done")
+        elif word == "give-back" and not self._running and not self._suspect:
+            self._ready.clear()
+            self._tell(self._members, word)
+        elif word == "lost":
+            self._ready.discard(member)
+            self._suspect = None
+            self._stop()
+        elif word == "ready" and not self._running:
+            self._ready.add(member)
+            if len(self._ready) == len(self._members):
+                self._start()
+        elif word == "crashed" and self._running:
+            self._suspect = self._suspect or member
+            self._stop_at = min(self._stop_at, now + (0 if member in self._deciders else SETTLE_SECONDS))
+            self.tick(now)
+        elif word == "finished" and self._running:
+            self._finished.add(member)
+            if self._deciders <= self._finished:
+                self._done, self._running = True, False
+                self._tell(self._members, "done")
+
+    def tick(self, now: float) -> None:
+        if now >= self._stop_at:
+            self._stop()
+
+    def _start(self) -> None:
+        if self._suspect:
+            self._ready.discard(self._suspect)
+            self._tell([self._suspect], "blamed")
+            return
+        self._running = True
+        self._ready.clear()
+        self._finished.clear()
+        self._tell(self._members, "start")
+
+    def _stop(self) -> None:
+        self._stop_at = float("inf")
+        if self._running:
+            self._running = False
+            self._tell(self._members, "stop")

@@ -1,0 +1,75 @@
+"""The environment that each framework reads to find its peers."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from .spec import Spec
+
+
+def base_environment(spec: Spec) -> dict[str, str]:
+    env = {key: os.fsencode(value).decode("utf-8", "surrogateescape") for key, value in os.environ.items()}
+    # Where `pip install` in `setup` puts programs when it cannot write to the image.
+    env["PATH"] = os.pathsep.join((env.get("PATH", os.defpath), os.path.expanduser("~/.local/bin")))
+    # On GKE, an image that is not CUDA's own finds the driver only there.
+    if os.path.isdir("/usr/local/nvidia/lib64"):
+        env["LD_LIBRARY_PATH"] = ":".join(
+            filter(None, (env.get("LD_LIBRARY_PATH"), "/usr/local/nvidia/lib64"))
+        )
+    for role in ("worker", "ps"):
+        env[f"TRAINSTACK_{role.upper()}_HOSTS"] = ",".join(spec.addresses(role))
+    return {**env, **{key: spec.fill(value) for key, value in spec.env.items()}}
+
+
+def environments(spec: Spec) -> list[dict[str, str]]:
+    """One for each process to start. What the user set in `env` wins."""
+    base = base_environment(spec)
+    if spec.strategy == "horovod":
+        return [{**_horovod(spec, rank), **base} for rank in range(spec.processes)]
+    if spec.strategy == "torch":
+        return [{**_torch(spec), **base}]
+    return [{**_tensorflow(spec), **base}]
+
+
+def _tensorflow(spec: Spec) -> dict[str, str]:
+    if len(spec.members) == 1:
+        return {}
+    config = {
+        "cluster": {role: spec.addresses(role) for role in spec.counts},
+        "task": {"type": spec.role, "index": spec.index},
+        "environment": "cloud",
+    }
+    return {"TF_CONFIG": json.dumps(config, separators=(",", ":"))}
+
+
+def _horovod(spec: Spec, local_rank: int) -> dict[str, str]:
+    values = {
+        "RANK": spec.index * spec.processes + local_rank,
+        "SIZE": len(spec.members) * spec.processes,
+        "LOCAL_RANK": local_rank,
+        "LOCAL_SIZE": spec.processes,
+        "CROSS_RANK": spec.index,
+        "CROSS_SIZE": len(spec.members),
+        "HOSTNAME": spec.slot,
+        "CONTROLLER": "gloo",
+        "CPU_OPERATIONS": "gloo",
+        "GLOO_RENDEZVOUS_ADDR": spec.members[spec.leader][0],
+        "GLOO_RENDEZVOUS_PORT": spec.rendezvous_port,
+        "GLOO_IFACE": spec.interface,
+        "GLOO_TIMEOUT_SECONDS": 600,
+    }
+    return {f"HOROVOD_{key}": str(value) for key, value in values.items()}
+
+
+def _torch(spec: Spec) -> dict[str, str]:
+    master = {"MASTER_ADDR": spec.members[spec.leader][0], "MASTER_PORT": spec.rendezvous_port}
+    # torchrun reads each of its flags from PET_<FLAG>.
+    flags = {**master, "NNODES": len(spec.members), "NODE_RANK": spec.index, "NPROC_PER_NODE": spec.processes}
+    plain = {
+        **master,
+        "RANK": spec.index,
+        "WORLD_SIZE": len(spec.members),
+        "GLOO_SOCKET_IFNAME": spec.interface,
+    }
+    return {key: str(value) for key, value in {**plain, **{f"PET_{k}": v for k, v in flags.items()}}.items()}

@@ -1,0 +1,90 @@
+"""TensorBoard on an experiment's logs."""
+
+import base64
+import hashlib
+import importlib.util
+import secrets
+
+import pulumi
+
+from trainstack.config.tensorboard import TensorBoardConfig
+from trainstack.deploy import report, secret_value
+from trainstack.manifests.tensorboard import LABEL, board_manifests
+from trainstack.manifests.web import url
+from trainstack.nfs_volume import NfsVolume
+from trainstack.plan.board import USER
+from trainstack.plan.rules import board_problems
+
+
+class TensorBoard(pulumi.ComponentResource):
+    """Shows this stack's logs: behind a login on a cluster, and on a loopback port on `local`."""
+
+    url: pulumi.Input[str]
+    password: pulumi.Output[str] | None = None
+
+    def __init__(
+        self,
+        name: str,
+        config: TensorBoardConfig | None = None,
+        *,
+        volume: NfsVolume,
+        opts: pulumi.ResourceOptions | None = None,
+    ) -> None:
+        super().__init__("trainstack:index:TensorBoard", name, None, opts)
+        config = config or TensorBoardConfig()
+        site = volume.deployer.site
+        in_experiment = name == f"{site.name}-{LABEL}"
+        report(
+            [problem for problem in board_problems(config, site) if not (in_experiment and problem.warning)]
+        )
+        self.label = LABEL if in_experiment else name
+        if site.local:
+            self._start_process(config, volume)
+        else:
+            self._create_objects(config, volume)
+        self.register_outputs({"url": self.url})
+
+    def _create_objects(self, config: TensorBoardConfig, volume: NfsVolume) -> None:
+        deployer = volume.deployer
+        needed = list(volume.resources)
+        for manifest in board_manifests(deployer.site, config, self.label):
+            if manifest["kind"] != "Secret":
+                made = deployer.apply(manifest, self, needed)
+                needed += [made] if manifest["kind"] == "ConfigMap" else []
+                continue
+            given = config.password is not None
+            password = secret_value(
+                config.password if config.password is not None else secrets.token_urlsafe(18)
+            )
+            manifest["stringData"] = {"password": password, "htpasswd": password.apply(_htpasswd)}
+            # Every `up` draws a password, and all but the first are ignored.
+            login = deployer.apply(manifest, self, ignore=[] if given else ["data", "stringData"])
+            self.password = password if given else pulumi.Output.secret(login.data.apply(_stored_password))
+            needed.append(login)
+        address = url(deployer.site, self.label, config, config.path)
+        namespace = pulumi.Output.from_input(deployer.namespace)
+        self.url = namespace.apply(
+            lambda real: address.replace(f".{deployer.site.namespace}.svc", f".{real}.svc")
+        )
+
+    def _start_process(self, config: TensorBoardConfig, volume: NfsVolume) -> None:
+        from trainstack.local.processes import board_process, records_folder
+        from trainstack.local.provider import LocalProcess
+
+        if not importlib.util.find_spec("tensorboard"):
+            raise pulumi.RunError(
+                "TensorBoard is not installed; run `pip install tensorboard`, or set `tensorboard: false`"
+            )
+        site = volume.deployer.site
+        process = board_process(site, config, self.label)
+        server = LocalProcess(str(records_folder(site)), process, {}, {}, pulumi.ResourceOptions(parent=self))
+        self.url = server.port.apply(lambda port: f"http://127.0.0.1:{int(port)}{config.path}/")
+
+
+def _htpasswd(password: str) -> str:
+    """The digest only carries characters that the file's format cannot; the Secret is what protects it."""
+    return f"{USER}:{{SHA}}{base64.b64encode(hashlib.sha1(password.encode()).digest()).decode()}\n"
+
+
+def _stored_password(data: dict[str, str]) -> str:
+    return base64.b64decode(data["password"]).decode()

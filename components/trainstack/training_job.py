@@ -1,0 +1,168 @@
+"""One job: a run for each combination of its sweep, as Jobs on a cluster or as processes here."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pulumi
+
+from trainstack.config.job import JobConfig
+from trainstack.config.problems import Problem
+from trainstack.deploy import Deployer, report, secret_value
+from trainstack.manifests.coordinator import coordinator_manifests
+from trainstack.manifests.job import RunManifests, run_manifests, shared_manifests
+from trainstack.nfs_volume import NfsVolume
+from trainstack.plan.experiment import plan_alone
+from trainstack.plan.runs import JobPlan, Run, plan_job
+
+_LATE_IMAGE = "image:known-at-deploy"
+
+
+class TrainingJob(pulumi.ComponentResource):
+    """Starts a job and returns at once. `image` may be another resource's output, and overrides the config's."""
+
+    # By `<job>/<run>`: the run's parameters and folders, and the names of its Jobs or its process.
+    runs: pulumi.Input[dict[str, dict[str, Any]]]
+
+    def __init__(
+        self,
+        name: str,
+        config: JobConfig | JobPlan,
+        *,
+        volume: NfsVolume,
+        image: pulumi.Input[str] | None = None,
+        after: Sequence["TrainingJob"] = (),
+        opts: pulumi.ResourceOptions | None = None,
+    ) -> None:
+        super().__init__("trainstack:index:TrainingJob", name, None, opts)
+        self._deployer = volume.deployer
+        self._after = list(after)
+        self._late_image = (
+            None if image is None or isinstance(image, str) else pulumi.Output.from_input(image)
+        )
+        self.plan = config if isinstance(config, JobPlan) else self._plan(name, config, image)
+        self.names: dict[str, list[str]] = {}
+        self.resources: list[pulumi.Resource] = []
+        if self._deployer.site.local:
+            self._start_processes()
+        else:
+            self._create_jobs(volume)
+            if not isinstance(config, JobPlan) and self.plan.coordinated:
+                coordinate(self._deployer, self._with_ancestors(), self, f"coordinator-{name}")
+        self.register_outputs({})
+
+    def _plan(self, name: str, config: JobConfig, image: pulumi.Input[str] | None) -> JobPlan:
+        if image is not None:
+            config = config.model_copy(update={"image": image if isinstance(image, str) else _LATE_IMAGE})
+        problems: list[Problem] = []
+        plan = plan_alone(name, config, self._deployer.site, [job.plan for job in self._after], problems)
+        # Their Jobs are patched in place, and a replacement under one resource name would inherit the patches.
+        if any(job._late_image for job in (self, *self._after)) and plan and plan.coordinated:
+            message = "cannot be an output where `after`, `maxParallel` or parameter servers are used; pass its text"
+            problems.append(Problem(("jobs", name, "image"), message))
+        report(problems)
+        assert plan
+        return plan
+
+    def _with_ancestors(self) -> list["TrainingJob"]:
+        return list(
+            dict.fromkeys([*(job for earlier in self._after for job in earlier._with_ancestors()), self])
+        )
+
+    def _secrets(self) -> dict[str, pulumi.Output[str]]:
+        sources = self.plan.config.secrets
+        return {
+            name: secret_value(source)
+            for name, source in sources.items()
+            if not getattr(source, "secret", None)
+        }
+
+    def _create_jobs(self, volume: NfsVolume) -> None:
+        deployer, site = self._deployer, self._deployer.site
+        needed = list(volume.resources)
+        for manifest in shared_manifests(site, self.plan):
+            if manifest["kind"] == "Secret":
+                manifest["stringData"] = self._secrets()
+            # The archive's name already stands for its files, and its bytes differ between zlib versions.
+            needed.append(deployer.apply(manifest, self, volume.resources, ignore=["binaryData"]))
+        late = self._late_image.apply(self._plan_with_image) if self._late_image else None
+        for position, run in enumerate(self.plan.runs):
+            made = run_manifests(site, self.plan, run)
+            self.names[run.id] = made.names
+            for i, manifest in enumerate(made.services + made.jobs):
+                name, ignore = manifest["metadata"]["name"], []
+                if late:
+                    manifest |= {
+                        key: late.apply(self._late_part(position, i, key)) for key in ("metadata", "spec")
+                    }
+                elif manifest["kind"] == "Job":
+                    # An edit makes a Job of another name, so what differs here is the coordinator's or Kueue's doing.
+                    ignore = ["spec"]
+                self.resources.append(deployer.apply(manifest, self, needed, name=name, ignore=ignore))
+        self.runs = late.apply(_late_runs) if late else _runs(self.plan.runs, self.names)
+
+    def _plan_with_image(self, image: str) -> list[tuple[Run, RunManifests]]:
+        site, plan = self._deployer.site, self.plan
+        plan = plan_job(plan.name, plan.config.model_copy(update={"image": image}), site, plan.code)
+        return [(run, run_manifests(site, plan, run)) for run in plan.runs]
+
+    def _late_part(self, position: int, i: int, key: str) -> Any:
+        def pick(runs: list[tuple[Run, RunManifests]]) -> Any:
+            made = runs[position][1]
+            return pulumi.Output.from_input(self._deployer.resolve((made.services + made.jobs)[i][key]))
+
+        return pick
+
+    def _start_processes(self) -> None:
+        from trainstack.local.processes import archive_path, records_folder, run_process
+        from trainstack.local.provider import LocalProcess
+
+        site, plan = self._deployer.site, self.plan
+        if plan.code and not pulumi.runtime.is_dry_run():
+            _store(Path(str(archive_path(site, plan))), plan.code.archive)
+        earlier = {run: names[0] for job in self._after for run, names in job.names.items()}
+        order = {"after": earlier, "maxParallel": plan.config.max_parallel}
+        opts = pulumi.ResourceOptions(
+            parent=self, depends_on=[one for job in self._after for one in job.resources]
+        )
+        for run in plan.runs:
+            process = run_process(site, plan, run)
+            self.names[run.id] = [process["name"]]
+            self.resources.append(
+                LocalProcess(str(records_folder(site)), process, order, self._secrets(), opts)
+            )
+        self.runs = _runs(plan.runs, self.names)
+
+
+def coordinate(deployer: Deployer, jobs: Sequence[TrainingJob], parent: pulumi.Resource, label: str) -> None:
+    """Adds the coordinator, if these jobs need one. Its plan must never name a Job that is not there yet."""
+    names = {run: objects for job in jobs for run, objects in job.names.items()}
+    needed: list[pulumi.Resource] = []
+    for manifest in coordinator_manifests(deployer.site, [job.plan for job in jobs], names, label):
+        after = needed if manifest["kind"] in ("RoleBinding", "Deployment") else []
+        if "plan.json" in manifest.get("data", {}):
+            after = [resource for job in jobs for resource in job.resources]
+        needed = [*needed, deployer.apply(manifest, parent, after)]
+
+
+def _runs(runs: Sequence[Run], names: dict[str, list[str]]) -> dict[str, dict[str, Any]]:
+    return {run.id: {**run.summary(), "objects": names[run.id]} for run in runs}
+
+
+def _late_runs(runs: list[tuple[Run, RunManifests]]) -> dict[str, dict[str, Any]]:
+    return _runs([run for run, _ in runs], {run.id: made.names for run, made in runs})
+
+
+def _store(path: Path, archive: bytes) -> None:
+    """A waiting run starts from the code as it was at `up`, not as it has been edited since."""
+    try:
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            partial = path.with_name(f".{path.name}.{os.getpid()}")
+            partial.write_bytes(archive)
+            partial.replace(path)
+    except OSError as error:
+        raise pulumi.RunError(
+            f"cannot write {path}: {error.strerror}; mend that, or set `storage.path`"
+        ) from None

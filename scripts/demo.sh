@@ -1,0 +1,25 @@
+#!/bin/sh
+# `make demo` and `make demo-stop`.
+set -e
+. scripts/demo-env.sh
+# The local target needs no provider plugin.
+export PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true
+
+# Pulumi writes a salt into a stack's file, so it gets a copy, and the tracked one stays as it is.
+config=.trainstack/demo/Pulumi.quickstart.yaml
+cp Pulumi.yaml .trainstack/demo/
+(cd .trainstack/demo && pulumi stack select --create --non-interactive quickstart >/dev/null)
+pulumi stack select quickstart
+{ grep -v '^encryptionsalt' stacks/Pulumi.quickstart.yaml; cat .trainstack/demo/stacks/*.yaml; } >"$config"
+
+if [ "${1-}" = stop ]; then
+    pulumi destroy --yes --skip-preview --config-file "$config"
+    echo "Stopped. The logs, checkpoints and model are still in .trainstack/volume."
+    exit
+fi
+
+pulumi up --yes --skip-preview --refresh --suppress-outputs --config-file "$config"
+trainstack wait
+echo
+echo "TensorBoard: $(pulumi stack output tensorboard_url)"
+echo "To stop it:  make demo-stop"

@@ -1,0 +1,58 @@
+"""Installs the pinned packages and the Pulumi CLI into .venv. Run by `make setup`, with .venv's own Python."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+VENV = Path(sys.prefix)
+BIN = VENV / "bin"
+PULUMI_PROGRAMS = (
+    "pulumi",
+    "pulumi-language-python",
+    "pulumi-language-python-exec",
+    "pulumi-resource-pulumi-python",
+)
+
+
+def run(*command: str | Path) -> None:
+    if subprocess.run(command, check=False).returncode:
+        sys.exit(f"set-up failed at `{' '.join(map(str, command))}`; mend the cause above and run make again")
+
+
+def install_packages() -> None:
+    run(sys.executable, "-m", "pip", "install", "--quiet", "--constraint=constraints.txt", "uv")
+    # Without bytecode, TensorFlow takes six times as long to import.
+    uv = [BIN / "uv", "pip", "install", "--quiet", f"--python={sys.executable}", "--compile-bytecode"]
+    run(*map(str, uv), "--constraint=constraints.txt", "--editable=.[train]", "--group=dev")
+    run(sys.executable, "-m", "compileall", "-q", "components")
+
+
+def install_pulumi() -> None:
+    if shutil.which("pulumi", path=f"{BIN}{os.pathsep}{os.environ['PATH']}"):
+        return
+    home = VENV / "pulumi"
+    if shutil.which("micromamba"):
+        packages = ("pulumi-core", "pulumi-sdk-python")
+        run(
+            "micromamba", "create", "--yes", "--quiet", f"--prefix={home}", "--channel=conda-forge", *packages
+        )
+    else:
+        pinned = re.findall(r"^pulumi==(\S+)", Path("constraints.txt").read_text(), re.MULTILINE)[0]
+        install = (
+            "import sys, semver, pulumi.automation as auto;"
+            "auto.PulumiCommand.install(semver.Version.parse(sys.argv[1]), sys.argv[2])"
+        )
+        run(sys.executable, "-c", install, pinned, home)
+    # Only these: conda's folder also holds a Python, which must stay off PATH.
+    for program in PULUMI_PROGRAMS:
+        (BIN / program).unlink(missing_ok=True)
+        (BIN / program).symlink_to(Path("..", "pulumi", "bin", program))
+
+
+if __name__ == "__main__":
+    print("Installing into .venv; the first time takes a few minutes.", flush=True)
+    install_packages()
+    install_pulumi()

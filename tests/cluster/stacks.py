@@ -1,0 +1,41 @@
+"""Stacks on the test cluster."""
+
+from tests.support.stack import Stack
+from trainstack.manifests import images
+from trainstack.plan.names import digest
+
+
+class ClusterStack(Stack):
+    def __init__(self, folder, cluster):
+        base = {
+            "cluster": {"kind": "kubernetes", "context": cluster.context},
+            "storage": {"kind": "nfs", "server": cluster.ip, "path": cluster.nfs_path},
+        }
+        super().__init__(folder, base, images.PYTHON, cluster.export)
+        self.cluster = cluster
+
+    def kubectl(self, *arguments, **options):
+        return self.cluster.kubectl(f"--namespace={self.outputs['namespace']}", *arguments, **options)
+
+    def get(self, kind, *arguments):
+        return self.cluster.get(kind, f"--namespace={self.outputs['namespace']}", *arguments)["items"]
+
+    def pods(self, selector="trainstack/job", phases=("Pending", "Running")):
+        return [pod for pod in self.get("pods", f"--selector={selector}") if pod["status"]["phase"] in phases]
+
+    def conditions(self):
+        """How each Job has ended: Complete, Failed or None."""
+        ends = {}
+        for job in self.get("jobs"):
+            kinds = {condition["type"] for condition in job["status"].get("conditions", [])}
+            ends[job["metadata"]["name"]] = next(iter(kinds & {"Complete", "Failed"}), None)
+        return ends
+
+    def remove(self):
+        """Quicker than `pulumi destroy`, which has tests of its own."""
+        selector = f"--selector=trainstack/stack={self.site_id}"
+        self.cluster.kubectl("delete", "namespace,persistentvolume", selector, "--wait=false")
+
+    @property
+    def site_id(self):
+        return f"{self.name}-{digest([self.project, self.name, 'experiment'], 8)}"

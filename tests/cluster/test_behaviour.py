@@ -1,0 +1,5 @@
+from tests.support.behaviour import SingleJobs
+
+
+class TestSingleJobs(SingleJobs):
+    pass

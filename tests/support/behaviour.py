@@ -1,0 +1,140 @@
+"""What holds on every target. Each target's tests inherit these, and give them a `stack` fixture."""
+
+import base64
+import itertools
+import json
+import time
+
+from tests.support.stack import read, until
+
+TICK = {"code": "scripts", "command": "python3 tick.py"}
+AWKWARD = [
+    "two words",
+    'it\'s "so"',
+    "$(HOME)",
+    "$$",
+    "$$(HOME) $",
+    "line\nbreak\r\n",
+    "żółć 🚀",
+    "{% x %} ${#a}",
+    "",
+]
+
+
+def writers(folder, slot="worker-0"):
+    """The processes that wrote ticks, in order. One that is named twice wrote beside another."""
+    return [writer for writer, _ in itertools.groupby(read(folder / f"ticks-{slot}").split())]
+
+
+def is_ticking(folder, slot="worker-0"):
+    before = read(folder / f"ticks-{slot}")
+    time.sleep(2)
+    return read(folder / f"ticks-{slot}") != before
+
+
+def assert_still_first_process(folder, slot="worker-0"):
+    until(lambda: is_ticking(folder, slot))
+    assert len(writers(folder, slot)) == 1
+
+
+class SingleJobs:
+    def test_nothing_restarts_by_accident(self, stack):
+        stack.write({"jobs": {"train": TICK}, "tensorboard": True})
+        stack.set_secret("jobs.train.secrets.TOKEN", "first-hunter2")
+        stack.up()
+        folder = stack.path("checkpoints")
+        until(lambda: writers(folder))
+        stack.assert_up_changes_nothing()
+        stack.assert_up_changes_nothing("--refresh")
+
+        other = {"command": ["python3", "-c", "pass"]}
+        stack.write({"jobs": {"train": TICK, "other": other}, "tensorboard": {"path": "/board"}})
+        stack.set_secret("jobs.train.secrets.TOKEN", "second-hunter2")
+        password = stack.outputs.get("tensorboard_password")
+        printed = stack.up(None, "--diff").output
+        assert stack.outputs["tensorboard_url"].endswith("/board/")
+        assert stack.outputs.get("tensorboard_password") == password
+        assert_still_first_process(folder)
+
+        exposed = (
+            printed + stack.pulumi("stack", "export").stdout + stack.trainstack("render", stack.name).output
+        )
+        for secret in filter(None, ["first-hunter2", "second-hunter2", password]):
+            assert not any(spelling in exposed for spelling in spellings(secret))
+
+    def test_edits_resume_or_rerun_and_files_outlive_the_stack(self, stack):
+        job = {**TICK, "env": {"SAVE_SECONDS": 4}, "memory": "200Mi"}
+        stack.up({"jobs": {"train": job}})
+        first = stack.path("checkpoints")
+        until(lambda: writers(first))
+
+        stack.up({"jobs": {"train": {**job, "memory": "300Mi"}}})
+        assert stack.path("checkpoints") == first
+        until(lambda: len(writers(first)) > 1 and is_ticking(first))
+        assert len(writers(first)) == 2
+
+        stack.up({"jobs": {"train": {**job, "command": "python3 tick.py again"}}})
+        second = stack.path("checkpoints")
+        assert second != first
+        until(lambda: writers(second) and not is_ticking(first))
+        assert len(writers(first)) == 2
+
+        (second / "finish").touch()
+        stack.wait()
+        files = stack.files()
+        stack.destroy()
+        stack.up()
+        stack.wait()
+        assert stack.files() == files
+
+    def test_text_arrives_unchanged(self, stack):
+        env = {f"V{i}": text for i, text in enumerate(AWKWARD)}
+        late = {f"LATE{i}": text + "{{ index }}" for i, text in enumerate(AWKWARD)}
+        job = {
+            "code": "scripts",
+            "setup": "echo $$ > made-by-setup",
+            "command": ["python3", "report.py", *AWKWARD, "{{ output_dir }}", "{{ params.lr }}", 7, True],
+            "env": env | late,
+            "params": {"lr": 0.5},
+        }
+        stack.write({"jobs": {"train": job}})
+        stack.set_secret("jobs.train.secrets.TOKEN", "s3cret $(HOME) é")
+        stack.up()
+        stack.wait()
+        seen = json.loads((stack.path("output") / "worker-0.json").read_text())
+        assert seen["argv"] == [*AWKWARD, seen["env"]["TRAINSTACK_OUTPUT_DIR"], "0.5", "7", "true"]
+        assert [seen["env"][name] for name in env] == AWKWARD
+        assert [seen["env"][name] for name in late] == [text + "0" for text in AWKWARD]
+        assert seen["env"]["TOKEN"] == "s3cret $(HOME) é"
+        assert "made-by-setup" in seen["files"] and seen["home_is_writable"] and seen["env"]["USER"]
+        assert not {"TF_CONFIG", "PULUMI_CONFIG_PASSPHRASE"} & seen["env"].keys()
+        assert stack.console() == "reported\n"
+
+    def test_failures_end_and_are_explained(self, stack):
+        jobs = {
+            "train": {
+                "command": ["sh", "-c", "echo starting; echo no such dataset >&2; exit 7"],
+                "retries": 1,
+            },
+            "hung": {**TICK, "timeout": "10s"},
+            "typo": {"command": "pythn train.py"},
+            "later": {**TICK, "after": ["train"]},
+        }
+        stack.up({"jobs": jobs})
+        result = stack.wait("train", check=False)
+        assert result.returncode == 7
+        assert "no such dataset" in result.stderr
+        assert stack.console().count("starting") == 2
+
+        result = stack.wait(check=False)
+        assert "hung/" in result.stderr and "ran past its `timeout`" in result.stderr
+        assert "cannot run pythn" in result.stderr
+        assert (
+            f"later/{stack.runs('later')[0]} failed: train/{stack.runs('train')[0]} failed" in result.stderr
+        )
+        assert not is_ticking(stack.path("checkpoints", "hung"))
+        assert not stack.path("checkpoints", "later").exists()
+
+
+def spellings(secret):
+    return [secret, base64.b64encode(secret.encode()).decode()]

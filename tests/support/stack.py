@@ -1,0 +1,127 @@
+"""A scratch Pulumi project with one stack, driven by the real `pulumi` and `trainstack` commands."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+import uuid
+from pathlib import Path
+
+import pytest
+import yaml
+
+ROOT = Path(__file__).parents[2]
+BIN = Path(sys.executable).parent
+
+
+def until(condition, timeout=180):
+    """The first true value of `condition`. The timeout only ends a test that has hung."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the awaited condition never held"
+        time.sleep(0.2)
+    return value
+
+
+def shipped(name):
+    """The experiment of one of the stacks in stacks/."""
+    return yaml.safe_load((ROOT / f"stacks/Pulumi.{name}.yaml").read_text())["config"][
+        "trainstack:experiment"
+    ]
+
+
+class Stack:
+    project = "lab"
+
+    def __init__(self, folder, base=None, image=None, volume=None):
+        """`base` and `image` are added to every experiment; `volume` is the volume's top on this machine."""
+        self.folder = folder / "my projét"
+        self.name = f"s{uuid.uuid4().hex[:8]}"
+        self.base, self.image = base or {}, image
+        self.volume = volume or self.folder / ".trainstack/volume"
+        self.file = self.folder / f"stacks/Pulumi.{self.name}.yaml"
+        self.env = {
+            "PATH": f"{BIN}:{os.environ['PATH']}",
+            "PULUMI_BACKEND_URL": f"file://{folder}",
+            "PULUMI_HOME": str(folder / "pulumi-home"),
+            "PULUMI_CONFIG_PASSPHRASE": "the passphrase",
+            "PULUMI_SKIP_UPDATE_CHECK": "true",
+            "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION": "true",
+        }
+        if not shutil.which("pulumi", path=self.env["PATH"]):
+            pytest.skip("needs the Pulumi CLI; run `make setup`")
+        self.file.parent.mkdir(parents=True)
+        settings = yaml.safe_load((ROOT / "Pulumi.yaml").read_text()) | {"name": self.project}
+        settings["runtime"]["options"]["virtualenv"] = sys.prefix
+        (self.folder / "Pulumi.yaml").write_text(yaml.safe_dump(settings))
+        shutil.copy(ROOT / "__main__.py", self.folder)
+        shutil.copytree(ROOT / "tests/support/scripts", self.folder / "scripts")
+        (self.folder / "trainer").symlink_to(ROOT / "trainer")
+        self.pulumi("stack", "init", self.name)
+        self.salt = self.file.read_text()
+        self.outputs = {}
+
+    def run(self, *command, check=True):
+        result = subprocess.run(
+            command, cwd=self.folder, env=os.environ | self.env, capture_output=True, text=True
+        )
+        result.output = result.stdout + result.stderr
+        assert "Traceback" not in result.output or command[1] in ("wait", "logs"), result.output
+        assert not check or result.returncode == 0, result.output
+        return result
+
+    def pulumi(self, *arguments, check=True):
+        return self.run("pulumi", *arguments, "--non-interactive", check=check)
+
+    def trainstack(self, *arguments, check=True):
+        return self.run("trainstack", *arguments, check=check)
+
+    def write(self, experiment):
+        experiment = {"tensorboard": False, **self.base, **experiment}
+        if self.image:
+            experiment["jobs"] = {
+                name: {"image": self.image, **job} for name, job in experiment.get("jobs", {}).items()
+            }
+        self.file.write_text(self.salt + yaml.safe_dump({"config": {"trainstack:experiment": experiment}}))
+
+    def set_secret(self, path, value):
+        self.pulumi("config", "set", "--secret", "--path", f"trainstack:experiment.{path}", value)
+
+    def up(self, experiment=None, *flags):
+        if experiment is not None:
+            self.write(experiment)
+        result = self.pulumi("up", "--yes", "--skip-preview", *flags)
+        self.outputs = json.loads(self.pulumi("stack", "output", "--json", "--show-secrets").stdout)
+        return result
+
+    def assert_up_changes_nothing(self, *flags):
+        result = self.pulumi("up", "--yes", "--skip-preview", "--expect-no-changes", *flags)
+        assert "warning" not in result.output.replace("warning: using pulumi-", "").replace("1 warning", "")
+
+    def destroy(self, *flags):
+        self.pulumi("destroy", "--yes", "--skip-preview", *flags)
+
+    def wait(self, *arguments, check=True):
+        return self.trainstack("wait", "--timeout=8m", *arguments, check=check)
+
+    def runs(self, job):
+        return sorted(run["run"] for run in self.outputs["runs"].values() if run["job"] == job)
+
+    def path(self, kind, job="train", run=None):
+        """A run's folder; by default that of the job's only run."""
+        if not run:
+            (run,) = self.runs(job)
+        return self.volume / self.project / self.name / kind / job / run
+
+    def console(self, job="train", slot="worker-0"):
+        return read(self.path("runs", job) / f"console/{slot}.log")
+
+    def files(self):
+        top = self.volume / self.project / self.name
+        return {path: path.read_bytes() for path in top.rglob("*") if path.is_file()}
+
+
+def read(path):
+    return path.read_text() if path.exists() else ""
