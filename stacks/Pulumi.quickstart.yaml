@@ -5,4 +5,4 @@ config:
       train:
         code: trainer
         command: python train.py --steps 600 --lr {{ params.lr }}
-        params: {lr: 0.001}
+        params: {lr: 0.04}

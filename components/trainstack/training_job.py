@@ -38,9 +38,9 @@ class TrainingJob(pulumi.ComponentResource):
         super().__init__("trainstack:index:TrainingJob", name, None, opts)
         self._deployer = volume.deployer
         self._after = list(after)
-        self._late_image = (
-            None if image is None or isinstance(image, str) else pulumi.Output.from_input(image)
-        )
+        self._late_image: pulumi.Output[str] | None = None
+        if image is not None and not isinstance(image, str):
+            self._late_image = pulumi.Output.concat(image)
         self.plan = config if isinstance(config, JobPlan) else self._plan(name, config, image)
         self.names: dict[str, list[str]] = {}
         self.resources: list[pulumi.Resource] = []

@@ -23,6 +23,9 @@ class ClusterStack(Stack):
     def pods(self, selector="trainstack/job", phases=("Pending", "Running")):
         return [pod for pod in self.get("pods", f"--selector={selector}") if pod["status"]["phase"] in phases]
 
+    def running_jobs(self):
+        return {pod["metadata"]["labels"]["trainstack/job"] for pod in self.pods()}
+
     def conditions(self):
         """How each Job has ended: Complete, Failed or None."""
         ends = {}

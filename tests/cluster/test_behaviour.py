@@ -1,5 +1,10 @@
 from tests.support.behaviour import SingleJobs
+from tests.support.groups import Groups
 
 
 class TestSingleJobs(SingleJobs):
+    pass
+
+
+class TestGroups(Groups):
     pass

@@ -1,7 +1,9 @@
 """A scratch Pulumi project with one stack, driven by the real `pulumi` and `trainstack` commands."""
 
+import contextlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,6 +11,7 @@ import time
 import uuid
 from pathlib import Path
 
+import psutil
 import pytest
 import yaml
 
@@ -98,7 +101,8 @@ class Stack:
 
     def assert_up_changes_nothing(self, *flags):
         result = self.pulumi("up", "--yes", "--skip-preview", "--expect-no-changes", *flags)
-        assert "warning" not in result.output.replace("warning: using pulumi-", "").replace("1 warning", "")
+        # A provider that was built from source is announced with warnings of its own.
+        assert not re.search(r"warning: (?!using pulumi-|resource plugin)", result.output), result.output
 
     def destroy(self, *flags):
         self.pulumi("destroy", "--yes", "--skip-preview", *flags)
@@ -117,6 +121,21 @@ class Stack:
 
     def console(self, job="train", slot="worker-0"):
         return read(self.path("runs", job) / f"console/{slot}.log")
+
+    def processes(self):
+        """What this stack has started on this machine, oldest first."""
+        found = []
+        for process in psutil.process_iter():
+            with contextlib.suppress(psutil.Error):
+                if process.environ().get("TRAINSTACK_PROCESS", "").startswith(str(self.folder)):
+                    found += [process, *process.children(recursive=True)]
+        return sorted(set(found), key=lambda process: process.pid)
+
+    def running_jobs(self):
+        return {process.environ().get("TRAINSTACK_JOB") for process in self.processes()} - {None}
+
+    def assert_nothing_runs(self):
+        assert not self.running_jobs()
 
     def files(self):
         top = self.volume / self.project / self.name

@@ -52,6 +52,7 @@ def patches(plan: list[dict[str, Any]], jobs: Mapping[str, Job]) -> Iterator[tup
         may_start = all(verdict == "succeeded" for verdict in earlier)
         busy = sum(any(_holds_pods(jobs.get(name)) for name in names) for names in entry["runs"].values())
         unfinished = len(entry["runs"])
+        cap = entry["maxParallel"] or unfinished
         verdict = None
         for run, names in entry["runs"].items():
             present = {name: jobs[name] for name in names if name in jobs}
@@ -66,10 +67,9 @@ def patches(plan: list[dict[str, Any]], jobs: Mapping[str, Job]) -> Iterator[tup
                 reason = reason or str(blocked)
                 verdict = verdict or (blocked if reason == blocked else f"{run} failed: {reason}")
                 yield from ((name, fail_patch(reason)) for name in live if entry["coordinated"])
-            elif held and entry["coordinated"]:
-                if started or (may_start and busy < (entry["maxParallel"] or len(entry["runs"]))):
-                    busy += not started
-                    yield from ((name, _START) for name in held)
+            elif entry["coordinated"] and (started or (may_start and busy < cap)):
+                busy += not started
+                yield from ((name, _START) for name in held)
         verdicts[entry["job"]] = verdict if unfinished else "succeeded"
 
 

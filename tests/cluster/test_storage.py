@@ -1,0 +1,103 @@
+"""Kinds of storage, few rights, and things that the user owns."""
+
+import json
+
+import pytest
+
+from tests.support.behaviour import TICK, is_ticking, writers
+from tests.support.stack import until
+
+REPORT = {"code": "scripts", "command": "python3 report.py"}
+
+
+@pytest.fixture
+def namespace(stack, cluster):
+    """An existing, restricted namespace with a bound claim, a Secret, a ConfigMap and a service account."""
+    name = stack.name
+    access = {"accessModes": ["ReadWriteMany"], "storageClassName": ""}
+    size = {"storage": "1Gi"}
+    level = {"pod-security.kubernetes.io/enforce": "restricted"}
+    export = {**access, "capacity": size, "nfs": {"server": cluster.ip, "path": cluster.nfs_path}}
+    objects = {
+        "Namespace": {"metadata": {"name": name, "labels": level}},
+        "PersistentVolume": {"metadata": {"name": name}, "spec": export},
+        "PersistentVolumeClaim": {"spec": {**access, "volumeName": name, "resources": {"requests": size}}},
+        "Secret": {"stringData": {"token": "from-the-cluster"}},
+        "ConfigMap": {"data": {"note.txt": "hello"}},
+        "ServiceAccount": {},
+    }
+    for kind, body in objects.items():
+        item = {"apiVersion": "v1", "kind": kind, "metadata": {"name": "ours", "namespace": name}, **body}
+        cluster.kubectl("create", "-f-", input=json.dumps(item))
+    yield name
+    cluster.kubectl("delete", "namespace,persistentvolume", name, "--wait=false")
+
+
+def test_edit_role_is_enough_and_what_the_user_owns_stays(stack, cluster, namespace):
+    stack.env["KUBECONFIG"] = str(cluster.user_kubeconfig("researcher", namespace, "edit"))
+    stack.base["cluster"] |= {"namespace": namespace, "pullSecrets": ["ours"]}
+    stack.base["storage"] = {"kind": "claim", "claim": "ours", "uid": 1000, "gid": 1000}
+    report = {
+        **REPORT,
+        "setup": "cp /extra/note.txt .",
+        "secrets": {"TOKEN": {"secret": "ours", "key": "token"}},
+        "serviceAccount": "ours",
+        "volumes": [{"mountPath": "/extra", "configMap": "ours"}],
+        "podSpec": {"containers": [{"name": "main", "env": [{"name": "ADDED", "value": "by podSpec"}]}]},
+    }
+    direct = {"launcher": False, "command": ["sh", "-c", 'test "$0" = "$(printf %s "\\$")(HOME)"', "$(HOME)"]}
+    jobs = {"report": report, "direct": direct, "train": {**TICK, "env": {"SAVE_SECONDS": 20}}}
+    stack.up({"jobs": jobs, "tensorboard": {"host": f"{stack.name}.example.test"}})
+    stack.wait("report")
+    stack.wait("direct")
+    seen = json.loads((stack.path("output", "report") / "worker-0.json").read_text())
+    assert (seen["env"]["TOKEN"], seen["env"]["ADDED"], seen["uid"]) == (
+        "from-the-cluster",
+        "by podSpec",
+        1000,
+    )
+    assert "note.txt" in seen["files"]
+
+    # Nothing holds `destroy` up here, so the next `up` comes while the old pod is still saving.
+    folder = stack.path("checkpoints")
+    until(lambda: writers(folder))
+    stack.destroy()
+    assert len(stack.get("persistentvolumeclaims")) == 1
+    stack.up()
+    until(lambda: len(writers(folder)) > 1 and is_ticking(folder))
+    assert len(writers(folder)) == 2
+    (folder / "finish").touch()
+    stack.wait()
+
+
+@pytest.mark.parametrize("kind", ["inline", "host-path"])
+def test_volumes_without_a_claim(stack, cluster, kind):
+    host_path = {"kind": "host-path", "path": str(cluster.export)}
+    stack.base["storage"] = host_path if kind == "host-path" else {**stack.base["storage"], "inline": True}
+    stack.up({"jobs": {"train": REPORT}})
+    stack.wait()
+    assert stack.console() == "reported\n"
+    assert not stack.get("persistentvolumeclaims")
+
+
+def test_a_dynamic_claim_is_protected_and_not_awaited(stack):
+    stack.base["storage"] = {"kind": "storage-class", "storageClass": "slow", "size": "1Ti"}
+    stack.up({"jobs": {"train": REPORT}})
+    (claim,) = stack.get("persistentvolumeclaims")
+    assert "--exclude-protected" in stack.trainstack("check", stack.name).stdout
+    assert "protect" in stack.pulumi("destroy", "--yes", check=False).output
+    stack.destroy("--exclude-protected")
+    assert not stack.get("jobs")
+    stack.up()
+    assert [kept["metadata"]["uid"] for kept in stack.get("persistentvolumeclaims")] == [
+        claim["metadata"]["uid"]
+    ]
+
+
+def test_an_unwritable_export_says_how_to_mend_it(stack, cluster):
+    (cluster.export / stack.name).mkdir(mode=0o755)
+    stack.base["storage"]["path"] += f"/{stack.name}"
+    stack.up({"jobs": {"train": REPORT}})
+    result = stack.wait(check=False)
+    assert result.returncode == 1
+    assert "as uid 1000" in result.stderr and "storage.uid" in result.stderr

@@ -1,0 +1,61 @@
+import textwrap
+
+import pytest
+import yaml
+
+from trainstack.config.problems import ConfigError
+from trainstack.config.project import Project
+from trainstack.plan.load import load_plan
+
+CLUSTER = {
+    "cluster": {"kind": "kubernetes", "context": "lab"},
+    "storage": {"kind": "nfs", "server": "10.0.0.2", "path": "/ml"},
+}
+
+
+class Lab:
+    """A project on disk, read the way the commands read it."""
+
+    def __init__(self, root):
+        self.root = root
+        self.write("Pulumi.yaml", "name: lab\nruntime: python\nstackConfigDir: stacks\n")
+        self.write("src/train.py", "print('training')\n")
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def stack(self, experiment, name="dev"):
+        """`experiment` is a dict, or YAML text whose first line is the file's third."""
+        body = (
+            textwrap.dedent(experiment).lstrip("\n")
+            if isinstance(experiment, str)
+            else yaml.safe_dump(experiment)
+        )
+        return self.write(
+            f"stacks/Pulumi.{name}.yaml",
+            "config:\n  trainstack:experiment:\n" + textwrap.indent(body, "    "),
+        )
+
+    def plan(self, experiment=None, name="dev"):
+        if experiment is not None:
+            self.stack(experiment, name)
+        return load_plan(Project.find(self.root), name)
+
+    def errors(self, experiment=None):
+        with pytest.raises(ConfigError) as caught:
+            self.plan(experiment)
+        return [str(problem) for problem in caught.value.problems if not problem.warning]
+
+    def on_cluster(self, experiment=None, **job):
+        """The plan of one job, `train`, on a cluster."""
+        train = {"image": "acme/train:1", "command": "python train.py", **job}
+        return self.plan({**CLUSTER, "jobs": {"train": train}, **(experiment or {})})
+
+
+@pytest.fixture
+def lab(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Lab(tmp_path)

@@ -1,0 +1,164 @@
+"""Fingerprints, templates, names and the code archive."""
+
+import io
+import random
+import re
+import tarfile
+
+import pytest
+
+from tests.unit.conftest import CLUSTER
+from trainstack.config.problems import ConfigError
+from trainstack.manifests.render import render
+
+
+def run_of(plan):
+    return plan.jobs["train"].runs[0]
+
+
+def jobs_of(plan):
+    return [item for item in render(plan) if item["kind"] == "Job"]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"image": "acme/train:2"},
+        {"code": "src"},
+        {"setup": "true"},
+        {"command": "python other.py"},
+        {"env": {"A": 1}},
+        {"params": {"a": 1}},
+        {"strategy": "torch"},
+    ],
+)
+def test_what_decides_the_result_starts_a_new_run_unless_pinned(lab, edit):
+    assert run_of(lab.on_cluster(**edit)).name != run_of(lab.on_cluster()).name
+    before, after = run_of(lab.on_cluster(run="v1")), run_of(lab.on_cluster(run="v1", **edit))
+    assert before.folders == after.folders and before.fingerprint != after.fingerprint
+
+
+@pytest.mark.parametrize(
+    "edit", [{"memory": "1Gi"}, {"retries": 3}, {"gpus": 1}, {"timeout": "1h"}, {"secrets": {"A": "b"}}]
+)
+def test_other_edits_resume_the_run_under_a_new_job(lab, edit):
+    before, after = lab.on_cluster(), lab.on_cluster(**edit)
+    assert run_of(before).fingerprint == run_of(after).fingerprint
+    assert jobs_of(before)[0]["metadata"]["name"] != jobs_of(after)[0]["metadata"]["name"]
+    assert "ttlSecondsAfterFinished" not in jobs_of(after)[0]["spec"]
+
+
+def test_a_new_cap_changes_no_job(lab):
+    sweep = {"sweep": {"a": [1, 2, 3]}}
+    assert jobs_of(lab.on_cluster(**sweep, maxParallel=1)) == jobs_of(lab.on_cluster(**sweep, maxParallel=2))
+
+
+@pytest.mark.parametrize(
+    ("template", "filled"),
+    [
+        ("{{ params.lr * 2 }}", "1"),
+        ("{{params.items}}", "3"),
+        ("{{ '%04d' | format(params.items) }}", "0003"),
+        ("{{ '{{' }} x {{ '}}' }}", "{{ x }}"),
+        ('{"a": {"b": 1}} {# c #} {% d %}\r\n', '{"a": {"b": 1}} {# c #} {% d %}\r\n'),
+        ("{{ index + 1 }}", ["1", "2"]),
+        ("{{ worker_hosts.split(',') | length }}", "2"),
+        ("{{ data_dir }}", "/mnt/trainstack/data"),
+    ],
+)
+def test_templates(lab, template, filled):
+    plan = lab.on_cluster(
+        command=["x", template], params={"lr": 0.5, "items": 3}, strategy="torch", workers=2
+    )
+    assert run_of(plan).commands["worker"].argv[1] == filled
+
+
+@pytest.mark.parametrize(
+    ("template", "message"),
+    [
+        ("{{ logdir }}", "did you mean `log_dir`?"),
+        ("{{ params.rate }}", "`rate` is not in"),
+        ("{{ jobs.other.output_dir }}", "`other` is not in this job's `after`"),
+        ("{{ params }}", "neither text nor a number"),
+        ("{{ 1 + }}", "not a valid expression"),
+        ("{{ role.__class__ }}", "unsafe"),
+        ("{{ 9 ** (9 ** 9) }}", "too large"),
+        ("{{ 'a' * 10000000000 }}", "needs numbers"),
+        ("{{ '%09999999999d' % 1 }}", "too wide"),
+        ("{{ 'a'" + " | replace('a', 'aaaaaaaaaaaaaaaa')" * 12 + " }}", "too large"),
+        ("{{ worker_hosts | upper }}", "not known yet"),
+    ],
+)
+def test_bad_templates(lab, template, message):
+    with pytest.raises(ConfigError, match=re.escape(message)):
+        lab.on_cluster(command=["x", template])
+
+
+def test_odd_names_give_valid_unique_objects(lab):
+    names = ["a", "A", "1", "é", "日本", "a b", "a_b", "x" * 99 + "1", "x" * 99 + "2", "tensorboard"]
+    job = {"image": "a:1", "command": "x", "code": "src", "strategy": "parameter-server", "workers": 1000}
+    experiment = {**CLUSTER, "jobs": dict.fromkeys(names, job)}
+    objects = render(lab.plan(experiment, "Stack.With_" + "y" * 80)) + render(
+        lab.plan(experiment, "stack.with_" + "y" * 80)
+    )
+    assert len({(item["kind"], item["metadata"]["name"]) for item in objects}) == len(objects)
+    for item in objects:
+        longest = item["metadata"]["name"] + ("-1999-abcde" if item["kind"] == "Job" else "")
+        for name in (longest, *item["metadata"]["labels"].values()):
+            assert re.fullmatch(r"[a-z]([-a-z0-9]{0,61}[a-z0-9])?", name)
+
+
+def test_size_is_a_number_and_not_more_objects(lab):
+    small, large = (render(lab.on_cluster(strategy="parameter-server", workers=count)) for count in (2, 1000))
+    assert [item["kind"] for item in small] == [item["kind"] for item in large]
+
+
+def test_roles_get_their_own_resources(lab):
+    plan = lab.on_cluster(strategy="parameter-server", gpus=2, memory="8Gi", ps={"count": 2, "memory": "1Gi"})
+    pods = {
+        job["metadata"]["labels"]["trainstack/role"]: job["spec"]["template"]["spec"] for job in jobs_of(plan)
+    }
+    assert pods["worker"]["containers"][0]["resources"]["limits"] == {"memory": "8Gi", "nvidia.com/gpu": "2"}
+    assert pods["ps"]["containers"][0]["resources"]["limits"] == {"memory": "1Gi"}
+    assert "tolerations" not in pods["ps"] and pods["ps"]["automountServiceAccountToken"] is False
+    assert {"name": "shm", "emptyDir": {"medium": "Memory"}} in pods["worker"]["volumes"]
+
+
+def packed(plan):
+    with tarfile.open(fileobj=io.BytesIO(plan.jobs["train"].code.archive)) as tar:
+        return {member.name: member.linkname or oct(member.mode) for member in tar}
+
+
+def test_code_keeps_folders_and_run_bits_and_respects_ignores(lab):
+    lab.write(".gitignore", "*.log\n")
+    lab.write("src/.gitignore", "/cache/\n!keep.log\n")
+    for name in ("a.log", "keep.log", "cache/x", "lib/cache/y", "lib/big.bin", "__pycache__/z.pyc"):
+        lab.write(f"src/{name}", name)
+    lab.write("src/run.sh", "").chmod(0o700)
+    (lab.root / "src/lib/link").symlink_to(lab.root / "src/run.sh")
+    assert packed(lab.on_cluster(code={"path": "src", "exclude": ["*.bin"]})) == {
+        ".gitignore": "0o644",
+        "keep.log": "0o644",
+        "lib/cache/y": "0o644",
+        "lib/link": "../run.sh",
+        "run.sh": "0o755",
+        "train.py": "0o644",
+    }
+
+
+def test_only_content_changes_the_codes_digest(lab):
+    first = run_of(lab.on_cluster(code=".")).name
+    lab.write("src/train.py", "print('training')\n")
+    assert run_of(lab.on_cluster({"tensorboard": False}, code=".")).name == first
+    lab.write("src/train.py", "print('edited')\n")
+    assert run_of(lab.on_cluster(code=".")).name != first
+
+
+def test_code_that_cannot_be_shipped_is_refused(lab):
+    weights = lab.write("src/weights.bin", random.Random(0).randbytes(2**21))
+    with pytest.raises(ConfigError, match=r"weights.bin \(2.0 MiB\).*exclude.*image.*volume"):
+        lab.on_cluster(code="src")
+    weights.unlink()
+    weights.symlink_to(lab.root / "Pulumi.yaml")
+    with pytest.raises(ConfigError, match="a link to outside"):
+        lab.on_cluster(code="src")
