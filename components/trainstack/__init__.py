@@ -7,9 +7,11 @@ if TYPE_CHECKING:
     from trainstack.config.cluster import ClusterConfig
     from trainstack.config.experiment import ExperimentConfig
     from trainstack.config.job import JobConfig
+    from trainstack.config.pool import PoolConfig
     from trainstack.config.storage import StorageConfig
     from trainstack.config.tensorboard import TensorBoardConfig
     from trainstack.experiment import Experiment
+    from trainstack.gpu_node_pool import GpuNodePool
     from trainstack.nfs_volume import NfsVolume
     from trainstack.program import run_stack
     from trainstack.tensorboard import TensorBoard
@@ -19,8 +21,10 @@ __all__ = [
     "ClusterConfig",
     "Experiment",
     "ExperimentConfig",
+    "GpuNodePool",
     "JobConfig",
     "NfsVolume",
+    "PoolConfig",
     "StorageConfig",
     "TensorBoard",
     "TensorBoardConfig",
@@ -33,8 +37,10 @@ _MODULES = {
     "ClusterConfig": "config.cluster",
     "Experiment": "experiment",
     "ExperimentConfig": "config.experiment",
+    "GpuNodePool": "gpu_node_pool",
     "JobConfig": "config.job",
     "NfsVolume": "nfs_volume",
+    "PoolConfig": "config.pool",
     "StorageConfig": "config.storage",
     "TensorBoard": "tensorboard",
     "TensorBoardConfig": "config.tensorboard",

@@ -3,12 +3,14 @@
 import importlib.metadata
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pulumi
 from pydantic import SecretStr
 
+from trainstack import clouds
 from trainstack.config.job import JobConfig, SecretRef
 from trainstack.config.problems import ConfigError, Problem
 from trainstack.config.project import Project
@@ -16,9 +18,8 @@ from trainstack.manifests.objects import Manifest
 from trainstack.manifests.volume import namespace_manifest
 from trainstack.plan.site import LOCAL_FOLDER, Site
 
-# Stand in the plan for values that other resources produce, until the objects are applied.
+# Stands for a name that another resource produces, until the objects are applied.
 LATE_NAMESPACE = "namespace-known-at-deploy"
-LATE_SERVER = "server.known-at-deploy"
 
 
 class KubernetesObject(pulumi.CustomResource):
@@ -47,15 +48,14 @@ class Deployer:
     ) -> None:
         self.site = site
         self.late = dict(late or {})
-        self.provider: pulumi.ProviderResource | None = None
-        self._first: list[pulumi.Resource] = []
+        self._parent, self._jobs = parent, list(jobs)
+        self.kubeconfig: pulumi.Output[str] | None = None
         if site.local:
             _keep_out_of_git(site.project.root / LOCAL_FOLDER)
-            return
-        self._version = importlib.metadata.version("pulumi-kubernetes")
-        self.provider = parent.get_provider("kubernetes:core/v1:Namespace") or self._connect(parent)
-        if not site.cluster.namespace:
-            self._first = [self.apply(namespace_manifest(site, jobs), parent)]
+
+    @cached_property
+    def cloud(self) -> clouds.Cloud:
+        return clouds.connect(self.site, self._parent)
 
     @property
     def namespace(self) -> pulumi.Input[str] | None:
@@ -72,11 +72,13 @@ class Deployer:
         protect: bool | None = None,
     ) -> KubernetesObject:
         """Objects name each other by plain strings: an output would replace a Job along with its Secret."""
+        metadata = manifest["metadata"]
+        elsewhere = isinstance(metadata, dict) and metadata.get("namespace") != self.site.namespace
         opts = pulumi.ResourceOptions(
             parent=parent,
-            provider=self.provider,
-            version=None if self.provider else self._version,
-            depends_on=[*self._first, *after],
+            provider=self._provider,
+            version=None if self._provider else importlib.metadata.version("pulumi-kubernetes"),
+            depends_on=[*after, *([] if elsewhere else self._own_namespace)],
             ignore_changes=list(ignore),
             protect=protect,
         )
@@ -91,20 +93,32 @@ class Deployer:
             return [self.resolve(item) for item in value]
         return self.late.get(value, value) if isinstance(value, str) else value
 
-    def _connect(self, parent: pulumi.Resource) -> pulumi.ProviderResource | None:
+    @cached_property
+    def _own_namespace(self) -> list[pulumi.Resource]:
+        if self.site.cluster.namespace:
+            return []
+        return [self.apply(namespace_manifest(self.site, self._jobs), self._parent)]
+
+    @cached_property
+    def _provider(self) -> pulumi.ProviderResource | None:
+        """The one in the component's options; else the config's; else, in someone's own program, its default."""
         import pulumi_kubernetes
 
         cluster = self.site.cluster
-        if not cluster.context:  # a component in someone's own program, on that program's default provider
-            return None
+        given = self._parent.get_provider("kubernetes:core/v1:Namespace")
+        if given or not (cluster.context or cluster.cloud):
+            return given
+        if not cluster.context:
+            self.kubeconfig = pulumi.Output.secret(self.cloud.kubeconfig())
         return pulumi_kubernetes.Provider(
             self.site.name,
             context=cluster.context,
+            kubeconfig=self.kubeconfig,
             # Or an edit to the credentials would replace everything.
             cluster_identifier=cluster.identity,
             enable_config_map_mutable=True,
             enable_secret_mutable=True,
-            opts=pulumi.ResourceOptions(parent=parent),
+            opts=pulumi.ResourceOptions(parent=self._parent),
         )
 
 

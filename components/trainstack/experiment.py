@@ -1,4 +1,4 @@
-"""A whole experiment: the volume, the jobs and TensorBoard."""
+"""A whole experiment: pools, the volume, the jobs and TensorBoard."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import pulumi
 
 from trainstack.config.experiment import ExperimentConfig
 from trainstack.deploy import Deployer, current_project, report
+from trainstack.gpu_node_pool import GpuNodePool
 from trainstack.manifests.tensorboard import LABEL
 from trainstack.nfs_volume import NfsVolume
 from trainstack.plan.experiment import Plan, plan_experiment
@@ -27,6 +28,10 @@ class Experiment(pulumi.ComponentResource):
         child = pulumi.ResourceOptions(parent=self)
         deployer = Deployer(plan.site, self, plan.config.jobs.values())
         self.volume = NfsVolume(f"{name}-volume", plan.config.storage, cluster=deployer, opts=child)
+        self.pools = {
+            key: GpuNodePool(f"{name}-{key}", pool, cluster=deployer, opts=child)
+            for key, pool in plan.pools.items()
+        }
         self.jobs: dict[str, TrainingJob] = {}
         for job in plan.jobs.values():
             after = [self.jobs[earlier] for earlier in job.config.follows]
@@ -45,7 +50,8 @@ class Experiment(pulumi.ComponentResource):
             "runs": pulumi.Output.all(*(job.runs for job in self.jobs.values())).apply(
                 lambda parts: {run: details for part in parts for run, details in part.items()}
             ),
-            "pools": {},
+            "pools": {key: pool.pool for key, pool in self.pools.items()},
+            "kubeconfig": deployer.kubeconfig,
             "storage": self.volume.storage,
             "target": _target(plan),
         }

@@ -1,12 +1,16 @@
 """The volume that an experiment's jobs and TensorBoard share."""
 
+from dataclasses import asdict
+
 import pulumi
 
 from trainstack.config.cluster import ClusterConfig
 from trainstack.config.storage import StorageConfig
-from trainstack.deploy import LATE_NAMESPACE, LATE_SERVER, Deployer, current_project, report
+from trainstack.deploy import LATE_NAMESPACE, Deployer, current_project, report
+from trainstack.manifests.system import share_owner_manifests
 from trainstack.manifests.volume import claim_name, volume_manifests
-from trainstack.plan.rules import storage_problems
+from trainstack.plan.rules import cluster_problems, storage_problems
+from trainstack.plan.shares import LATE_SERVER, export_of, plan_share
 from trainstack.plan.site import Site
 
 
@@ -33,7 +37,10 @@ class NfsVolume(pulumi.ComponentResource):
         self.deployer = cluster
         site = cluster.site
         self.resources: list[pulumi.Resource] = []
-        for manifest in [] if site.local else volume_manifests(site):
+        if share := plan_share(site):
+            made = cluster.cloud.file_share(share, self)
+            cluster.late[LATE_SERVER], self.resources = made.server, list(made.resources)
+        for manifest in [] if site.local else share_owner_manifests(site) + volume_manifests(site):
             # A dynamic claim's files go with it. The volume is awaited before its claim, which then binds at once.
             protect = site.storage.kind == "storage-class" or None
             self.resources = [cluster.apply(manifest, self, self.resources, protect=protect)]
@@ -65,7 +72,7 @@ class NfsVolume(pulumi.ComponentResource):
             late[LATE_SERVER] = server
             config = config.model_copy(update={"server": server if isinstance(server, str) else LATE_SERVER})
         site = Site(current_project(), pulumi.get_stack(), cluster, config, name)
-        report(list(storage_problems(site)))
+        report([*storage_problems(site), *(cluster_problems(site) if cluster.cloud else ())])
         return Deployer(site, self, late=late)
 
 
@@ -73,5 +80,8 @@ def _shared_as(site: Site) -> dict[str, object]:
     storage = site.storage
     if storage.kind == "storage-class":
         update = {"kind": "claim", "claim": claim_name(site), "storage_class": None, "size": None}
+        storage = storage.model_copy(update=update)
+    elif plan_share(site):
+        update = {**asdict(export_of(site)), "kind": "nfs", "size": None, "tier": None, "zone": None}
         storage = storage.model_copy(update=update)
     return storage.model_dump(by_alias=True, exclude_defaults=True)

@@ -10,6 +10,7 @@ import pulumi
 from trainstack.config.job import JobConfig
 from trainstack.config.problems import Problem
 from trainstack.deploy import Deployer, report, secret_value
+from trainstack.gpu_node_pool import GpuNodePool
 from trainstack.manifests.coordinator import coordinator_manifests
 from trainstack.manifests.job import RunManifests, run_manifests, shared_manifests
 from trainstack.nfs_volume import NfsVolume
@@ -31,6 +32,7 @@ class TrainingJob(pulumi.ComponentResource):
         config: JobConfig | JobPlan,
         *,
         volume: NfsVolume,
+        pool: GpuNodePool | None = None,
         image: pulumi.Input[str] | None = None,
         after: Sequence["TrainingJob"] = (),
         opts: pulumi.ResourceOptions | None = None,
@@ -41,7 +43,7 @@ class TrainingJob(pulumi.ComponentResource):
         self._late_image: pulumi.Output[str] | None = None
         if image is not None and not isinstance(image, str):
             self._late_image = pulumi.Output.concat(image)
-        self.plan = config if isinstance(config, JobPlan) else self._plan(name, config, image)
+        self.plan = config if isinstance(config, JobPlan) else self._plan(name, config, image, pool)
         self.names: dict[str, list[str]] = {}
         self.resources: list[pulumi.Resource] = []
         if self._deployer.site.local:
@@ -52,11 +54,15 @@ class TrainingJob(pulumi.ComponentResource):
                 coordinate(self._deployer, self._with_ancestors(), self, f"coordinator-{name}")
         self.register_outputs({})
 
-    def _plan(self, name: str, config: JobConfig, image: pulumi.Input[str] | None) -> JobPlan:
+    def _plan(
+        self, name: str, config: JobConfig, image: pulumi.Input[str] | None, pool: GpuNodePool | None
+    ) -> JobPlan:
         if image is not None:
             config = config.model_copy(update={"image": image if isinstance(image, str) else _LATE_IMAGE})
-        problems: list[Problem] = []
-        plan = plan_alone(name, config, self._deployer.site, [job.plan for job in self._after], problems)
+        alone = plan_alone(
+            name, config, self._deployer.site, [job.plan for job in self._after], pool.plan if pool else None
+        )
+        problems, plan = alone.problems, alone.jobs.get(name)
         # Their Jobs are patched in place, and a replacement under one resource name would inherit the patches.
         if any(job._late_image for job in (self, *self._after)) and plan and plan.coordinated:
             message = "cannot be an output where `after`, `maxParallel` or parameter servers are used; pass its text"
@@ -104,7 +110,10 @@ class TrainingJob(pulumi.ComponentResource):
 
     def _plan_with_image(self, image: str) -> list[tuple[Run, RunManifests]]:
         site, plan = self._deployer.site, self.plan
-        plan = plan_job(plan.name, plan.config.model_copy(update={"image": image}), site, plan.code)
+        pools = {role.pool.key: role.pool for role in plan.roles if role.pool}
+        plan = plan_job(
+            plan.name, plan.config.model_copy(update={"image": image}), site, plan.code, (), pools
+        )
         return [(run, run_manifests(site, plan, run)) for run in plan.runs]
 
     def _late_part(self, position: int, i: int, key: str) -> Any:

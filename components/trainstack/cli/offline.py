@@ -11,8 +11,10 @@ import yaml
 from trainstack.cli.options import locate, stack_names
 from trainstack.config.problems import ConfigError, Problem, refusal
 from trainstack.config.project import Project, display
+from trainstack.plan.cost import cost_of
 from trainstack.plan.experiment import Plan
 from trainstack.plan.load import load_plan
+from trainstack.plan.shares import plan_share
 
 
 def check(
@@ -93,5 +95,15 @@ def _summary(plan: Plan) -> Iterator[str]:
         yield f"  {job.name}: {runs}; {roles}" + (
             f"; after {', '.join(job.config.follows)}" if job.after else ""
         )
-    if site.storage.kind == "storage-class" and not site.local:
-        yield "  Its volume is protected: end the stack with `pulumi destroy --exclude-protected`."
+    for pool in plan.pools.values():
+        machine = f"{pool.machine_type or 'nodes'} with {pool.gpus_per_node or 'some'} x {pool.gpu or 'GPU'}"
+        size = f"{pool.config.min_nodes} to {pool.max_nodes}" if pool.config.owned else "existing"
+        yield f"  pool {pool.key}: {size} {'spot ' * pool.config.spot}{machine}"
+    if site.local:
+        return
+    cost = cost_of(plan)
+    yield f"  At peak: {cost.gpus:g} GPU{'s' * (cost.gpus != 1)}, up to {cost.peak}. When idle: {cost.idle}."
+    if site.cluster.kind == "eks" and plan.pools:
+        yield "  EKS pools leave zero only if the cluster runs Cluster Autoscaler."
+    if site.storage.kind == "storage-class" or plan_share(site):
+        yield "  Its storage is protected: end the stack with `pulumi destroy --exclude-protected`."

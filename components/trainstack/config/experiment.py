@@ -6,6 +6,7 @@ from pydantic import Field, TypeAdapter
 
 from trainstack.config.cluster import ClusterConfig
 from trainstack.config.job import JobConfig
+from trainstack.config.pool import PoolConfig
 from trainstack.config.storage import StorageConfig
 from trainstack.config.tensorboard import TensorBoardConfig
 from trainstack.config.values import FolderName, Model, parsed_by
@@ -23,6 +24,7 @@ class ExperimentConfig(Model):
     cluster: ClusterConfig = Field(
         default_factory=ClusterConfig, description="Where it runs; this machine by default."
     )
+    pools: dict[FolderName, PoolConfig] = Field(default={}, description="GPU nodes, by name.")
     storage: StorageConfig = Field(default_factory=StorageConfig, description="The shared volume.")
     jobs: dict[FolderName, JobConfig] = Field(default={}, description="The jobs, by name.")
     tensorboard: Annotated[TensorBoardConfig | bool, parsed_by(_board)] = Field(

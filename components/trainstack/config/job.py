@@ -14,6 +14,7 @@ from trainstack.config.values import (
     Duration,
     EnvName,
     FolderName,
+    Gpus,
     Model,
     ObjectName,
     Parameter,
@@ -82,9 +83,16 @@ class VolumeConfig(Model):
 
 
 class Resources(Model):
-    gpus: Count | None = Field(default=None, ge=0, le=64, description="GPUs for each pod.")
-    cpu: Cpu | None = Field(default=None, description="Cores reserved for each pod.")
-    memory: Size | None = Field(default=None, description="Memory for each pod, reserved and also its limit.")
+    gpus: Gpus | None = Field(
+        default=None, description="GPUs for each pod; a part of one under Run:ai or KAI."
+    )
+    pool: Text | None = Field(default=None, description="One of `pools`; the only one by default.")
+    cpu: Cpu | None = Field(
+        default=None, description="Cores reserved for each pod; its GPUs' share of a node by default."
+    )
+    memory: Size | None = Field(
+        default=None, description="Memory for each pod, and its limit; its GPUs' share of a node by default."
+    )
 
 
 class RoleConfig(Resources):

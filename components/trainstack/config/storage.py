@@ -6,7 +6,7 @@ from pydantic import Field
 
 from trainstack.config.values import AbsolutePath, Count, Model, ObjectName, Size, Text, Word
 
-StorageKind = Literal["nfs", "claim", "storage-class", "host-path"]
+StorageKind = Literal["nfs", "filestore", "efs", "azure-files", "claim", "storage-class", "host-path"]
 
 
 class StorageConfig(Model):
@@ -22,12 +22,20 @@ class StorageConfig(Model):
         "On `local`: a folder, `.trainstack/volume` by default.",
     )
     inline: bool = Field(default=False, description="`nfs`: mount it in each pod, with no PersistentVolume.")
-    mount_options: list[Word] = Field(default=[], description="`nfs`: options such as `nfsvers=4.1`.")
+    mount_options: list[Word] = Field(default=[], description="NFS options, such as `nfsvers=4.1`.")
     claim: ObjectName | None = Field(default=None, description="`claim`: an existing claim's name.")
     storage_class: ObjectName | None = Field(
         default=None, description="`storage-class`: a class that offers ReadWriteMany."
     )
-    size: Size | None = Field(default=None, description="The size to ask for; 100Gi by default.")
+    size: Size | None = Field(
+        default=None, description="100Gi for a claim by default, and the least that is sold for a share."
+    )
+    tier: Word | None = Field(
+        default=None,
+        description="`filestore`: BASIC_HDD (the default), BASIC_SSD, ZONAL or REGIONAL. "
+        "`azure-files`: LRS (the default) or ZRS.",
+    )
+    zone: Word | None = Field(default=None, description="`filestore`: its zone; the cluster's by default.")
     uid: Count = Field(default=1000, ge=0, lt=2**31, description="The user that pods run as.")
     gid: Count = Field(default=1000, ge=0, lt=2**31, description="The group that pods run as.")
     groups: list[Count] = Field(default=[], description="Further groups of that user.")

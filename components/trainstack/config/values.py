@@ -71,6 +71,13 @@ def not_boolean(value: object) -> object:
     return value
 
 
+def gpu_count(value: object) -> float:
+    number = float(text(value)) if re.fullmatch(r"\d{0,2}\.?\d+", text(value)) else -1.0
+    if not (0 < number < 1 or (number.is_integer() and 0 <= number <= 64)):
+        raise ValueError("is not a number of GPUs; write a whole one up to 64, or a part of one, such as 0.5")
+    return int(number) if number.is_integer() else number
+
+
 def mebibytes(value: object) -> int:
     """Every unit is read as binary, so 8GB, 8G and 8Gi are the same."""
     match = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([a-zA-Z]*)", text(value).strip())
@@ -115,6 +122,7 @@ def seconds(value: object) -> int:
     return total
 
 
+LABEL_VALUE = r"[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?"
 DNS_LABEL = r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"
 
 Text = Annotated[str, BeforeValidator(text)]
@@ -122,6 +130,7 @@ AnyText = Annotated[Scalar, WrapValidator(lambda value, _: text(value))]
 Parameter = Annotated[Scalar, WrapValidator(lambda value, _: scalar(value))]
 Secret = Annotated[SecretStr | str, parsed_by(secret)]
 Count = Annotated[int, BeforeValidator(not_boolean)]
+Gpus = Annotated[float, parsed_by(gpu_count)]
 Size = Annotated[str, BeforeValidator(lambda value: size_text(mebibytes(value)))]
 Cpu = Annotated[str | float, parsed_by(lambda value: cpu_text(millicores(value)))]
 Duration = Annotated[str | int, parsed_by(seconds)]

@@ -2,6 +2,7 @@
 
 PYTHON = "docker.io/library/python:3.12-slim"
 PROXY = "docker.io/library/nginx:1.28-alpine"
+DEVICE_PLUGIN = "nvcr.io/nvidia/k8s-device-plugin:v0.20.0"
 # Recent official images no longer hold TensorBoard; this one does.
 TENSORBOARD = "docker.io/tensorflow/tensorflow:2.17.0"
 

@@ -16,17 +16,18 @@ from trainstack.manifests.objects import (
     manifest,
     runtime_config_map,
 )
+from trainstack.manifests.placement import gang_annotations, placement, pod_metadata, queue_labels
 from trainstack.manifests.pods import RUNTIME_MOUNT, container, env_list, mount, overlay, pod_spec
 from trainstack.manifests.volume import VOLUME_NAME, pod_volume
 from trainstack.plan.launch import GRACE_SECONDS, fixed_env, launch_spec
 from trainstack.plan.names import digest, slug
+from trainstack.plan.pools import GPU
 from trainstack.plan.roles import Role
 from trainstack.plan.runs import JobPlan, Run
 from trainstack.plan.site import Site
 from trainstack.runtime.spec import INTERRUPTED
 
 CONTAINER = "main"
-GPU = "nvidia.com/gpu"
 ROLE_LABEL = "trainstack/role"
 RUN_LABEL = "trainstack/run"
 PEER_PORT = 2222
@@ -110,12 +111,14 @@ def _job(site: Site, job: JobPlan, run: Run, role: Role, generation: str) -> Man
         "activeDeadlineSeconds": config.timeout and seconds(config.timeout),
         "suspend": job.coordinated or None,
         "template": {
-            "metadata": {"labels": {STACK_LABEL: site.id, **labels}},
+            "metadata": pod_metadata(site, role, {STACK_LABEL: site.id, **labels}),
             "spec": overlay(_pod(site, job, run, role, generation), config.pod_spec),
         },
     }
-    annotations = {**UNAWAITED, "trainstack/run": run.id}
-    return manifest(site, "Job", f"{group}-{role.name}", labels, annotations, spec=compact(spec))
+    annotations = {**UNAWAITED, "trainstack/run": run.id, **gang_annotations(site, role)}
+    return manifest(
+        site, "Job", f"{group}-{role.name}", labels | queue_labels(site), annotations, spec=compact(spec)
+    )
 
 
 def _pod(site: Site, job: JobPlan, run: Run, role: Role, generation: str) -> Manifest:
@@ -160,7 +163,7 @@ def _pod(site: Site, job: JobPlan, run: Run, role: Role, generation: str) -> Man
         subdomain=_group_name(job, generation) if job.size > 1 else None,
         serviceAccountName=config.service_account,
         terminationGracePeriodSeconds=GRACE_SECONDS,
-        tolerations=[{"key": GPU, "operator": "Exists", "effect": "NoSchedule"}] if role.gpus else None,
+        **placement(site, role),
     )
 
 
@@ -197,7 +200,7 @@ def _env(site: Site, job: JobPlan, run: Run, role: Role) -> list[Manifest]:
 
 
 def _resources(role: Role) -> Manifest:
-    limits = compact({"memory": role.mebibytes and size_text(role.mebibytes), GPU: str(role.gpus or "")})
+    limits = compact({"memory": role.mebibytes and size_text(role.mebibytes), GPU: str(int(role.gpus) or "")})
     # No CPU limit: throttling an input pipeline starves the GPU.
     requests = compact({"cpu": role.millicores and cpu_text(role.millicores), **limits})
     return compact({"requests": requests, "limits": limits})

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from trainstack.manifests.objects import RUNTIME_PATH, Manifest, compact, literal
+from trainstack.manifests.placement import off_gpu_nodes
 from trainstack.plan.site import Site
 
 
@@ -28,6 +29,7 @@ def pod_spec(
             "securityContext": compact(security),
             "automountServiceAccountToken": False,
             "enableServiceLinks": False,
+            "affinity": off_gpu_nodes(site),
             "imagePullSecrets": [{"name": name} for name in site.cluster.pull_secrets],
             **more,
         }

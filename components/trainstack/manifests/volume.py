@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from trainstack.config.job import JobConfig
 from trainstack.manifests.objects import Manifest, compact, manifest
+from trainstack.plan.shares import export_of, plan_share
 from trainstack.plan.site import Site
 
 VOLUME_NAME = "shared"
@@ -29,9 +30,15 @@ def claim_name(site: Site) -> str:
     if storage.kind == "storage-class":
         return site.object_name("volume")
     # A volume in use cannot be changed, so a changed export gets a second one, and the first goes with its pods.
+    export = export_of(site)
     return site.object_name(
-        "volume", site.namespace, storage.server, storage.path, storage.mount_options, storage.size
+        "volume", site.namespace, export.server, export.path, export.mount_options, _size(site)
     )
+
+
+def _size(site: Site) -> str:
+    """Only a label on an NFS volume, so a managed share grows without touching it."""
+    return DEFAULT_SIZE if plan_share(site) else site.storage.size or DEFAULT_SIZE
 
 
 def pod_volume(site: Site) -> Manifest:
@@ -47,7 +54,7 @@ def volume_manifests(site: Site) -> list[Manifest]:
     storage, name = site.storage, claim_name(site)
     if storage.inline or storage.kind in ("claim", "host-path"):
         return []
-    size = {"storage": storage.size or DEFAULT_SIZE}
+    size = {"storage": _size(site)}
     wanted = {"accessModes": ["ReadWriteMany"], "storageClassName": storage.storage_class or ""}
     claim = manifest(
         site,
@@ -59,11 +66,12 @@ def volume_manifests(site: Site) -> list[Manifest]:
     if storage.kind == "storage-class":
         return [claim]
     claim["spec"]["volumeName"] = name
+    nfs = export_of(site)
     export = {
         "accessModes": ["ReadWriteMany"],
         "capacity": size,
-        "nfs": {"server": storage.server, "path": storage.path},
-        "mountOptions": storage.mount_options,
+        "nfs": {"server": nfs.server, "path": nfs.path},
+        "mountOptions": nfs.mount_options,
         "persistentVolumeReclaimPolicy": "Retain",
         # Reserved, or anyone's pending claim could bind it.
         "claimRef": {"namespace": site.namespace, "name": name},

@@ -13,8 +13,9 @@ from trainstack.config.problems import ConfigError, Problem, suggest
 from trainstack.config.project import Project
 from trainstack.config.validation import explain
 from trainstack.config.values import FolderName
-from trainstack.plan import rules
+from trainstack.plan import job_rules, rules
 from trainstack.plan.code import Code, CodeError, read_code
+from trainstack.plan.pools import Pool, plan_pool
 from trainstack.plan.runs import JobPlan, plan_job
 from trainstack.plan.site import DEFAULT_NAME, Site
 
@@ -23,6 +24,7 @@ from trainstack.plan.site import DEFAULT_NAME, Site
 class Plan:
     site: Site
     config: ExperimentConfig
+    pools: dict[str, Pool] = field(default_factory=dict)
     # Each job comes after those that it follows.
     jobs: dict[str, JobPlan] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
@@ -40,54 +42,58 @@ def plan_experiment(config: ExperimentConfig, project: Project, stack: str, name
     plan.problems += [*rules.cluster_problems(site), *rules.storage_problems(site)]
     if config.board:
         plan.problems += rules.board_problems(config.board, site)
-    folders: dict[tuple[str, ...], Code] = {}
+    if not site.local:
+        plan.pools = {
+            key: plan_pool(key, pool, site, plan.problems) for key, pool in sorted(config.pools.items())
+        }
+    elif config.pools and "kind" not in config.cluster.model_fields_set:
+        message = "are of no use on this machine; set `cluster`"
+        plan.problems.append(Problem(("pools",), message, warning=True, rests_on=(("cluster",),)))
     for job_name in _in_order(config.jobs, plan.problems):
-        job = config.jobs[job_name]
-        after = [plan.jobs[other] for other in job.follows if other in plan.jobs]
-        if planned := _plan_job(job_name, job, site, after, plan.problems, folders):
-            plan.jobs[job_name] = planned
+        _add_job(plan, job_name, config.jobs[job_name])
     return plan
 
 
-def plan_alone(
-    name: str, job: JobConfig, site: Site, after: Sequence[JobPlan], problems: list[Problem]
-) -> JobPlan | None:
-    """Plans a job in someone's own program, where `after` is given as objects and not as names."""
+def plan_alone(name: str, job: JobConfig, site: Site, after: Sequence[JobPlan], pool: Pool | None) -> Plan:
+    """Plans a job in someone's own program, where its pool and the jobs that it follows are given as objects."""
+    plan = Plan(
+        site,
+        ExperimentConfig(),
+        {pool.key: pool} if pool else {},
+        {earlier.name: earlier for earlier in after},
+    )
     try:
         TypeAdapter(FolderName).validate_python(name)
     except ValidationError as error:
-        problems.append(Problem(("jobs", name), explain(error.errors()[0]).message))
-    names = [earlier.name for earlier in after]
-    if set(job.follows) - set(names):
-        problems.append(
-            Problem(("jobs", name, "after"), "names jobs; outside an Experiment, pass them as `after=[...]`")
-        )
-    return _plan_job(name, job.model_copy(update={"after": names}), site, after, problems, {})
+        plan.problems.append(Problem(("jobs", name), explain(error.errors()[0]).message))
+    if set(job.follows) - set(plan.jobs):
+        message = "names jobs; outside an Experiment, pass them as `after=[...]`"
+        plan.problems.append(Problem(("jobs", name, "after"), message))
+    _add_job(
+        plan, name, job.model_copy(update={"after": list(plan.jobs), **({"pool": pool.key} if pool else {})})
+    )
+    return plan
 
 
-def _plan_job(
-    name: str,
-    job: JobConfig,
-    site: Site,
-    after: Sequence[JobPlan],
-    problems: list[Problem],
-    folders: dict[tuple[str, ...], Code],
-) -> JobPlan | None:
-    problems += rules.job_problems(name, job, site)
+def _add_job(plan: Plan, name: str, job: JobConfig) -> None:
+    plan.problems += job_rules.job_problems(name, job, plan.site, plan.pools)
     code = None
     try:
         if job.source and job.source.path:
-            key = (job.source.path, *job.source.exclude)
-            code = folders[key] = folders.get(key) or _code(job.source.path, job.source.exclude, site)
+            same = (other.code for other in plan.jobs.values() if other.config.source == job.source)
+            code = next(same, None) or _code(job.source.path, job.source.exclude, plan.site)
     except CodeError as error:
-        problems.append(Problem(("jobs", name, "code"), str(error)))
+        plan.problems.append(Problem(("jobs", name, "code"), str(error)))
+    after = [plan.jobs[other] for other in job.follows if other in plan.jobs]
     try:
-        return plan_job(name, job, site, code, after) if rules.trial_count(job) <= rules.MAX_TRIALS else None
+        if job_rules.trial_count(job) <= job_rules.MAX_TRIALS:
+            plan.jobs[name] = plan_job(name, job, plan.site, code, after, plan.pools)
     except ConfigError as error:
         # A reference to a job that could not be planned is no mistake of its own.
         orphaned = len(after) < len(job.follows)
-        problems += [problem for problem in error.problems if not (orphaned and "`after`" in problem.message)]
-        return None
+        plan.problems += [
+            problem for problem in error.problems if not (orphaned and "`after`" in problem.message)
+        ]
 
 
 def _code(path: str, exclude: list[str], site: Site) -> Code:

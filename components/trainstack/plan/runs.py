@@ -11,6 +11,7 @@ from trainstack.config.problems import ConfigError, KeyPath, Problem
 from trainstack.config.values import Scalar, text
 from trainstack.plan.code import Code
 from trainstack.plan.names import digest, variable
+from trainstack.plan.pools import Pool
 from trainstack.plan.roles import Role, plan_roles
 from trainstack.plan.site import RUN_FOLDERS, Site
 from trainstack.plan.template import MAX_RESULT, Filled, Names, TemplateError, fill
@@ -75,9 +76,14 @@ class JobPlan:
 
 
 def plan_job(
-    name: str, config: JobConfig, site: Site, code: Code | None, after: Sequence[JobPlan] = ()
+    name: str,
+    config: JobConfig,
+    site: Site,
+    code: Code | None,
+    after: Sequence[JobPlan],
+    pools: Mapping[str, Pool],
 ) -> JobPlan:
-    roles = plan_roles(config)
+    roles = plan_roles(config, pools)
     counts = {role.name: role.count for role in roles}
     earlier = tuple(run for job in after for run in job.runs)
     decisive = {

@@ -1,0 +1,43 @@
+"""Pools and managed NFS: a module for each cloud, imported only on use."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import NamedTuple, Protocol
+
+import pulumi
+
+from trainstack.plan.pools import Pool
+from trainstack.plan.shares import Share
+from trainstack.plan.site import Site
+
+_SDKS = {"gke": "pulumi_gcp", "eks": "pulumi_aws", "aks": "pulumi_azure"}
+
+
+class FileShare(NamedTuple):
+    server: pulumi.Output[str]
+    # All that must be there before the share can be mounted.
+    resources: Sequence[pulumi.Resource]
+
+
+class Cloud(Protocol):
+    """An existing cluster, and the account that it is in."""
+
+    def kubeconfig(self) -> pulumi.Output[str]: ...
+
+    def node_pool(self, pool: Pool, parent: pulumi.Resource) -> pulumi.Resource:
+        """The pool, and what it needs in order to leave zero."""
+
+    def file_share(self, share: Share, parent: pulumi.Resource) -> FileShare:
+        """The share and its network rules, all protected."""
+
+
+def connect(site: Site, parent: pulumi.Resource) -> Cloud:
+    kind = site.cluster.kind
+    if not find_spec(_SDKS[kind]):
+        raise pulumi.RunError(
+            f"`kind: {kind}` needs trainstack's `{kind}` extra; run `pip install {_SDKS[kind].replace('_', '-')}`, "
+            f"or in a checkout `pip install -e '.[{kind}]'`"
+        )
+    cloud: Cloud = import_module(f"trainstack.clouds.{kind}").Account(site, parent)
+    return cloud

@@ -1,0 +1,85 @@
+# The machines that pools are made of, and list prices in USD. To add or correct rows, put a file of the same
+# shape at stacks/machines.yaml. A row with no `price` costs "unknown".
+#
+# The first row for a GPU and count is the default, and a row's shape sets its jobs' default CPU and memory.
+# Changing either replaces users' pools or restarts their runs, so new rows go last.
+gke:
+  source: Google's GPU machine pages; prices from skypilot-catalog v8 and third-party tables, for us-central1
+  date: unknown
+  accelerators:
+    t4: nvidia-tesla-t4
+    l4: nvidia-l4
+    a100-40gb: nvidia-tesla-a100
+    a100-80gb: nvidia-a100-80gb
+    h100-80gb: nvidia-h100-80gb
+    h200: nvidia-h200-141gb
+  machines:
+    - {name: n1-standard-8, gpu: t4, gpus: 1, cpus: 8, gib: 30, price: 0.73}
+    - {name: n1-standard-16, gpu: t4, gpus: 2, cpus: 16, gib: 60, price: 1.46}
+    - {name: n1-standard-32, gpu: t4, gpus: 4, cpus: 32, gib: 120, price: 2.92}
+    - {name: g2-standard-4, gpu: l4, gpus: 1, cpus: 4, gib: 16, price: 0.707}
+    - {name: g2-standard-8, gpu: l4, gpus: 1, cpus: 8, gib: 32, price: 0.854}
+    - {name: g2-standard-16, gpu: l4, gpus: 1, cpus: 16, gib: 64, price: 1.147}
+    - {name: g2-standard-24, gpu: l4, gpus: 2, cpus: 24, gib: 96, price: 2.0}
+    - {name: g2-standard-48, gpu: l4, gpus: 4, cpus: 48, gib: 192, price: 4.0}
+    - {name: g2-standard-96, gpu: l4, gpus: 8, cpus: 96, gib: 384, price: 8.0}
+    - {name: a2-highgpu-1g, gpu: a100-40gb, gpus: 1, cpus: 12, gib: 85, price: 3.673}
+    - {name: a2-highgpu-2g, gpu: a100-40gb, gpus: 2, cpus: 24, gib: 170, price: 7.346}
+    - {name: a2-highgpu-4g, gpu: a100-40gb, gpus: 4, cpus: 48, gib: 340, price: 14.692}
+    - {name: a2-highgpu-8g, gpu: a100-40gb, gpus: 8, cpus: 96, gib: 680, price: 29.384}
+    - {name: a2-megagpu-16g, gpu: a100-40gb, gpus: 16, cpus: 96, gib: 1360, price: 55.74}
+    - {name: a2-ultragpu-1g, gpu: a100-80gb, gpus: 1, cpus: 12, gib: 170, price: 5.07}
+    - {name: a2-ultragpu-2g, gpu: a100-80gb, gpus: 2, cpus: 24, gib: 340, price: 10.14}
+    - {name: a2-ultragpu-4g, gpu: a100-80gb, gpus: 4, cpus: 48, gib: 680, price: 20.28}
+    - {name: a2-ultragpu-8g, gpu: a100-80gb, gpus: 8, cpus: 96, gib: 1360, price: 40.56}
+    - {name: a3-highgpu-1g, gpu: h100-80gb, gpus: 1, cpus: 26, gib: 234, spotOnly: true}
+    - {name: a3-highgpu-2g, gpu: h100-80gb, gpus: 2, cpus: 52, gib: 468, spotOnly: true}
+    - {name: a3-highgpu-4g, gpu: h100-80gb, gpus: 4, cpus: 104, gib: 936, spotOnly: true}
+    - {name: a3-highgpu-8g, gpu: h100-80gb, gpus: 8, cpus: 208, gib: 1872, price: 87.83} # us-east4
+    - {name: a3-ultragpu-8g, gpu: h200, gpus: 8, cpus: 224, gib: 2952, spotOnly: true}
+  # For a GiB and month.
+  shares: {BASIC_HDD: 0.16, BASIC_SSD: 0.3}
+eks:
+  source: Karpenter's generated instance and price tables, for us-east-1
+  date: "2026-07-20"
+  machines:
+    - {name: g4dn.xlarge, gpu: t4, gpus: 1, cpus: 4, gib: 16, price: 0.526}
+    - {name: g4dn.2xlarge, gpu: t4, gpus: 1, cpus: 8, gib: 32, price: 0.752}
+    - {name: g4dn.4xlarge, gpu: t4, gpus: 1, cpus: 16, gib: 64, price: 1.204}
+    - {name: g4dn.12xlarge, gpu: t4, gpus: 4, cpus: 48, gib: 192, price: 3.912}
+    - {name: g4dn.metal, gpu: t4, gpus: 8, cpus: 96, gib: 384, price: 7.824}
+    - {name: g6.xlarge, gpu: l4, gpus: 1, cpus: 4, gib: 16, price: 0.805}
+    - {name: g6.2xlarge, gpu: l4, gpus: 1, cpus: 8, gib: 32, price: 0.978}
+    - {name: g6.4xlarge, gpu: l4, gpus: 1, cpus: 16, gib: 64, price: 1.323}
+    - {name: g6.12xlarge, gpu: l4, gpus: 4, cpus: 48, gib: 192, price: 4.602}
+    - {name: g6.48xlarge, gpu: l4, gpus: 8, cpus: 192, gib: 768, price: 13.35}
+    - {name: g5.xlarge, gpu: a10g, gpus: 1, cpus: 4, gib: 16, price: 1.006}
+    - {name: g5.2xlarge, gpu: a10g, gpus: 1, cpus: 8, gib: 32, price: 1.212}
+    - {name: g5.4xlarge, gpu: a10g, gpus: 1, cpus: 16, gib: 64, price: 1.624}
+    - {name: g5.12xlarge, gpu: a10g, gpus: 4, cpus: 48, gib: 192, price: 5.672}
+    - {name: g5.48xlarge, gpu: a10g, gpus: 8, cpus: 192, gib: 768, price: 16.288}
+    - {name: p4d.24xlarge, gpu: a100-40gb, gpus: 8, cpus: 96, gib: 1152, price: 21.958}
+    - {name: p4de.24xlarge, gpu: a100-80gb, gpus: 8, cpus: 96, gib: 1152, price: 27.447}
+    - {name: p5.4xlarge, gpu: h100-80gb, gpus: 1, cpus: 16, gib: 256, price: 6.88}
+    - {name: p5.48xlarge, gpu: h100-80gb, gpus: 8, cpus: 192, gib: 2048, price: 55.04}
+    - {name: p5en.48xlarge, gpu: h200, gpus: 8, cpus: 192, gib: 2048, price: 63.296}
+    - {name: p5e.48xlarge, gpu: h200, gpus: 8, cpus: 192, gib: 2048}
+aks:
+  source: Cluster Autoscaler's instance list; prices from Karpenter's generated table, for eastus
+  date: "2026-06-18"
+  machines:
+    - {name: Standard_NC4as_T4_v3, gpu: t4, gpus: 1, cpus: 4, gib: 28, price: 0.526}
+    - {name: Standard_NC8as_T4_v3, gpu: t4, gpus: 1, cpus: 8, gib: 56, price: 0.752}
+    - {name: Standard_NC16as_T4_v3, gpu: t4, gpus: 1, cpus: 16, gib: 110, price: 1.204}
+    - {name: Standard_NC64as_T4_v3, gpu: t4, gpus: 4, cpus: 64, gib: 440, price: 4.352}
+    - {name: Standard_NV36ads_A10_v5, gpu: a10, gpus: 1, cpus: 36, gib: 440, price: 3.2}
+    - {name: Standard_NV72ads_A10_v5, gpu: a10, gpus: 2, cpus: 72, gib: 880, price: 6.52}
+    - {name: Standard_ND96asr_v4, gpu: a100-40gb, gpus: 8, cpus: 96, gib: 900, price: 27.197}
+    - {name: Standard_NC24ads_A100_v4, gpu: a100-80gb, gpus: 1, cpus: 24, gib: 220, price: 3.673}
+    - {name: Standard_NC48ads_A100_v4, gpu: a100-80gb, gpus: 2, cpus: 48, gib: 440, price: 7.346}
+    - {name: Standard_NC96ads_A100_v4, gpu: a100-80gb, gpus: 4, cpus: 96, gib: 880, price: 14.692}
+    - {name: Standard_ND96amsr_A100_v4, gpu: a100-80gb, gpus: 8, cpus: 96, gib: 1800, price: 32.77}
+    - {name: Standard_NC40ads_H100_v5, gpu: h100-94gb, gpus: 1, cpus: 40, gib: 320, price: 6.98}
+    - {name: Standard_NC80adis_H100_v5, gpu: h100-94gb, gpus: 2, cpus: 80, gib: 640, price: 13.96}
+    - {name: Standard_ND96isr_H100_v5, gpu: h100-80gb, gpus: 8, cpus: 96, gib: 1900, price: 98.32}
+    - {name: Standard_ND96isr_H200_v5, gpu: h200, gpus: 8, cpus: 96, gib: 1850, price: 84.8} # eastus2
