@@ -4,12 +4,16 @@ from typing import Any
 
 import pulumi
 
+from trainstack.config.document import Document
 from trainstack.config.experiment import ExperimentConfig
+from trainstack.config.problems import ConfigError
+from trainstack.config.python_file import as_data
 from trainstack.deploy import Deployer, current_project, report
 from trainstack.gpu_node_pool import GpuNodePool
 from trainstack.manifests.tensorboard import LABEL
 from trainstack.nfs_volume import NfsVolume
-from trainstack.plan.experiment import Plan, plan_experiment
+from trainstack.plan.experiment import Plan
+from trainstack.plan.load import plan_document
 from trainstack.tensorboard import TensorBoard
 from trainstack.training_job import TrainingJob, coordinate
 
@@ -22,7 +26,10 @@ class Experiment(pulumi.ComponentResource):
     ) -> None:
         plan = config
         if not isinstance(plan, Plan):
-            plan = plan_experiment(plan, current_project(), pulumi.get_stack(), name)
+            try:
+                plan = plan_document(Document(as_data(plan)), current_project(), pulumi.get_stack(), name)
+            except ConfigError as error:
+                raise pulumi.RunError(f"the experiment `{name}` has mistakes:\n{error}") from None
         report(plan.problems)
         super().__init__("trainstack:index:Experiment", name, None, opts)
         child = pulumi.ResourceOptions(parent=self)

@@ -12,7 +12,7 @@ from trainstack.deploy import report, secret_value
 from trainstack.manifests.tensorboard import LABEL, board_manifests
 from trainstack.manifests.web import url
 from trainstack.nfs_volume import NfsVolume
-from trainstack.plan.board import USER
+from trainstack.plan.board import USER, with_host
 from trainstack.plan.rules import board_problems
 
 
@@ -31,8 +31,8 @@ class TensorBoard(pulumi.ComponentResource):
         opts: pulumi.ResourceOptions | None = None,
     ) -> None:
         super().__init__("trainstack:index:TensorBoard", name, None, opts)
-        config = config or TensorBoardConfig()
         site = volume.deployer.site
+        config = with_host(config or TensorBoardConfig(), site)
         in_experiment = name == f"{site.name}-{LABEL}"
         report(
             [problem for problem in board_problems(config, site) if not (in_experiment and problem.warning)]

@@ -106,7 +106,9 @@ class TrainingJob(pulumi.ComponentResource):
                     # An edit makes a Job of another name, so what differs here is the coordinator's or Kueue's doing.
                     ignore = ["spec"]
                 self.resources.append(deployer.apply(manifest, self, needed, name=name, ignore=ignore))
-        self.runs = late.apply(_late_runs) if late else _runs(self.plan.runs, self.names)
+        self.runs = (
+            late.apply(_late_runs) if late else _runs(self.plan.runs, self.names, self.plan.config.follows)
+        )
 
     def _plan_with_image(self, image: str) -> list[tuple[Run, RunManifests]]:
         site, plan = self._deployer.site, self.plan
@@ -141,7 +143,7 @@ class TrainingJob(pulumi.ComponentResource):
             self.resources.append(
                 LocalProcess(str(records_folder(site)), process, order, self._secrets(), opts)
             )
-        self.runs = _runs(plan.runs, self.names)
+        self.runs = _runs(plan.runs, self.names, plan.config.follows)
 
 
 def coordinate(deployer: Deployer, jobs: Sequence[TrainingJob], parent: pulumi.Resource, label: str) -> None:
@@ -155,8 +157,10 @@ def coordinate(deployer: Deployer, jobs: Sequence[TrainingJob], parent: pulumi.R
         needed = [*needed, deployer.apply(manifest, parent, after)]
 
 
-def _runs(runs: Sequence[Run], names: dict[str, list[str]]) -> dict[str, dict[str, Any]]:
-    return {run.id: {**run.summary(), "objects": names[run.id]} for run in runs}
+def _runs(
+    runs: Sequence[Run], names: dict[str, list[str]], after: Sequence[str] = ()
+) -> dict[str, dict[str, Any]]:
+    return {run.id: {**run.summary(), "objects": names[run.id], "after": list(after)} for run in runs}
 
 
 def _late_runs(runs: list[tuple[Run, RunManifests]]) -> dict[str, dict[str, Any]]:

@@ -37,6 +37,8 @@ class ClusterStack(Stack):
     def remove(self):
         """Quicker than `pulumi destroy`, which has tests of its own."""
         selector = f"--selector=trainstack/stack={self.site_id}"
+        # Jobs first: one that cannot replace its pod holds that pod, and so the namespace, for ever.
+        self.cluster.kubectl("delete", "jobs", "--all-namespaces", selector, "--wait=false")
         self.cluster.kubectl("delete", "namespace,persistentvolume", selector, "--wait=false")
 
     @property

@@ -12,12 +12,16 @@ from trainstack.cli.offline import to_yaml
 def test_quickstart_trains_and_is_watched_behind_a_login(stack, cluster):
     host = f"{stack.name}.example.test"
     stack.image = cluster.tensorflow_image
-    stack.up({**shipped("quickstart"), "tensorboard": {"host": host, "ingressClass": "traefik"}})
+    board = {"host": host, "ingressClass": "traefik"}
+    # TensorBoard first, or so short a run could end before it is up.
+    stack.up({"tensorboard": board})
     assert stack.outputs["tensorboard_url"] == f"http://{host}/"
     labels = cluster.get("namespace", stack.outputs["namespace"])["metadata"]["labels"]
     assert labels["pod-security.kubernetes.io/enforce"] == "restricted"
 
     url, login = f"http://{cluster.ip}/", {"host": host, "password": stack.outputs["tensorboard_password"]}
+    until(lambda: get(url, **login)[0] == 200)
+    stack.up({**shipped("quickstart"), "tensorboard": board})
     run = f"train/{stack.runs('train')[0]}"
     counts = set()
 
@@ -43,7 +47,7 @@ def test_quickstart_trains_and_is_watched_behind_a_login(stack, cluster):
     assert run.encode() not in get(f"http://{address}:8080/.health")[1]
     assert get(f"http://{address}:6006/")[0] == 0
 
-    board = {"host": host, "ingressClass": "traefik", "path": "/team/mnist", "tls": {"issuer": "letsencrypt"}}
+    board |= {"path": "/team/mnist", "tls": {"issuer": "letsencrypt"}}
     stack.write({**shipped("quickstart"), "tensorboard": board})
     stack.set_secret("tensorboard.password", "my: own é")
     stack.up()

@@ -9,7 +9,8 @@ import typer
 import yaml
 
 from trainstack.cli.options import locate, stack_names
-from trainstack.config.problems import ConfigError, Problem, refusal
+from trainstack.config.document import Document, leaves
+from trainstack.config.problems import ConfigError, Problem, dotted, refusal
 from trainstack.config.project import Project, display
 from trainstack.plan.cost import cost_of
 from trainstack.plan.experiment import Plan
@@ -24,6 +25,9 @@ def check(
             help="Stack names or files; all by default.", autocompletion=stack_names, show_default=False
         ),
     ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show each value, and the line it came from.")
+    ] = False,
 ) -> None:
     """Find every mistake in stack files, and say what they would run."""
     if not stacks:
@@ -32,6 +36,7 @@ def check(
         if not stacks:
             raise refusal(f"there are no stacks in {display(project.stacks_dir)}; add Pulumi.NAME.yaml there")
     failed = False
+    hosts: dict[str, str] = {}
     for target in stacks:
         try:
             plan = load_plan(*locate(target))
@@ -39,8 +44,11 @@ def check(
             failed = True
             _report(error.problems)
             continue
-        _report(plan.problems)
-        print("\n".join(_summary(plan)))
+        clash = list(_host_clash(plan, hosts))
+        _report(plan.problems + clash)
+        failed |= bool(clash)
+        for line in [] if clash else [*_summary(plan), *(_explanation(plan) if explain else ())]:
+            print(line)
     raise typer.Exit(int(failed))
 
 
@@ -82,6 +90,26 @@ def to_yaml(objects: list[dict[str, Any]]) -> str:
 def _report(problems: list[Problem]) -> None:
     for problem in problems:
         typer.secho(str(problem), err=True, fg="yellow" if problem.warning else "red")
+
+
+def _host_clash(plan: Plan, hosts: dict[str, str]) -> Iterator[Problem]:
+    """`hosts` gathers which stack has claimed each address."""
+    board = plan.config.board
+    if board and board.host and plan.document and not plan.site.local:
+        owner = hosts.setdefault(board.host + board.path, plan.site.stack)
+        if owner != plan.site.stack:
+            message = (
+                f"{board.host}{board.path} is also claimed by the stack `{owner}`; change `host` or `path`"
+            )
+            yield plan.document.locate(Problem(("tensorboard", "host"), message))
+
+
+def _explanation(plan: Plan) -> Iterator[str]:
+    document = plan.document or Document(None)
+    rows = [document.locate(Problem(path, "")) for path, _ in leaves(document.data)]
+    settings = {f"{dotted(row.path)} = {row.value or '[secret]'}": row.origin for row in rows if row.path}
+    for setting, origin in settings.items():
+        yield f"  {setting:<{min(80, max(map(len, settings)))}}  {origin}"
 
 
 def _summary(plan: Plan) -> Iterator[str]:

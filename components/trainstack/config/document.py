@@ -1,5 +1,6 @@
 """Config as plain data, with the file and line that each value came from."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -49,3 +50,11 @@ class Document:
         hidden = is_secret(path) or path in self.encrypted
         value = None if hidden else self.spellings.get(path) or shown(self.at(path))
         return replace(problem, origin=self.origin(path), value=value)
+
+
+def leaves(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(item, (*path, key))
+    else:
+        yield path, value

@@ -25,6 +25,7 @@ from trainstack.config.values import (
     parsed_by,
     secret,
     shorthand,
+    switch,
     text,
 )
 
@@ -135,12 +136,6 @@ def _secret(value: object) -> object:
     return SecretRef.model_validate(value) if isinstance(value, dict | SecretRef) else secret(value)
 
 
-def _chief(value: object) -> object:
-    if isinstance(value, dict | Resources):
-        return Resources.model_validate(value)
-    return TypeAdapter(bool).validate_python(value)
-
-
 _WORDS = TypeAdapter(list[Text])
 Role = Annotated[RoleConfig | int | None, shorthand(RoleConfig, "count")]
 
@@ -165,7 +160,7 @@ class JobConfig(Resources):
     strategy: Strategy = Field(default="single", description="How the pods find each other.")
     workers: Role = Field(default=None, description="How many workers; 1 by default.")
     ps: Role = Field(default=None, description="How many parameter servers; 1 by default, with no GPU.")
-    chief: Annotated[Resources | bool | None, parsed_by(_chief)] = Field(
+    chief: Annotated[Resources | bool | None, switch(Resources)] = Field(
         default=None,
         description="`parameter-server`: the chief's resources, or `false` to let worker 0 decide.",
     )

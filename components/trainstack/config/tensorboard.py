@@ -41,6 +41,7 @@ class TensorBoardConfig(Model):
     """TensorBoard, and the way in to it."""
 
     host: Host | None = Field(default=None, description="Adds an Ingress for this host name.")
+    domain: Host | None = Field(default=None, description="Without `host`, makes it `<stack>.<domain>`.")
     path: Annotated[Text, AfterValidator(_prefix)] = Field(default="", description="A URL prefix.")
     ingress_class: ObjectName | None = Field(
         default=None, description="The Ingress's class; the cluster's default without it."

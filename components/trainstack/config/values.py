@@ -5,7 +5,15 @@ import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, SecretStr, WrapValidator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    SecretStr,
+    TypeAdapter,
+    WrapValidator,
+)
 from pydantic.alias_generators import to_camel
 
 Scalar = str | int | float | bool
@@ -30,6 +38,14 @@ def parsed_by(parse: Callable[[Any], object]) -> WrapValidator:
 def shorthand(model: type[Model], key: str) -> WrapValidator:
     """Read a bare value as `{key: value}`."""
     return parsed_by(lambda v: model.model_validate(v if isinstance(v, dict | model) else {key: v}))
+
+
+def switch(model: type[Model]) -> WrapValidator:
+    """Read a block that may also be just `true` or `false`."""
+    boolean = TypeAdapter(bool).validate_python
+    return parsed_by(
+        lambda value: model.model_validate(value) if isinstance(value, dict | model) else boolean(value)
+    )
 
 
 def matching(pattern: str, remedy: str) -> AfterValidator:

@@ -26,6 +26,7 @@ class DeployedRun:
     data_dir: str
     state_dir: str
     objects: list[str]
+    after: list[str]
 
     @property
     def id(self) -> str:

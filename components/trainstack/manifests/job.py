@@ -30,6 +30,9 @@ from trainstack.runtime.spec import INTERRUPTED
 CONTAINER = "main"
 ROLE_LABEL = "trainstack/role"
 RUN_LABEL = "trainstack/run"
+# What the coordinator and `stop` change on a live Job, and the annotation from which `retry` restores it.
+PATCHED = ("activeDeadlineSeconds", "completions", "parallelism", "suspend")
+ORIGINAL = "trainstack/original"
 PEER_PORT = 2222
 _SCRATCH = "/trainstack/scratch"
 _HOME = "/trainstack/home"
@@ -115,7 +118,8 @@ def _job(site: Site, job: JobPlan, run: Run, role: Role, generation: str) -> Man
             "spec": overlay(_pod(site, job, run, role, generation), config.pod_spec),
         },
     }
-    annotations = {**UNAWAITED, "trainstack/run": run.id, **gang_annotations(site, role)}
+    original = json.dumps({key: spec[key] for key in PATCHED}, sort_keys=True)
+    annotations = {**UNAWAITED, "trainstack/run": run.id, ORIGINAL: original, **gang_annotations(site, role)}
     return manifest(
         site, "Job", f"{group}-{role.name}", labels | queue_labels(site), annotations, spec=compact(spec)
     )

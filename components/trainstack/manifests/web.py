@@ -31,7 +31,7 @@ http {{
   fastcgi_temp_path /tmp/fastcgi;
   uwsgi_temp_path /tmp/uwsgi;
   scgi_temp_path /tmp/scgi;
-  map $http_upgrade $connection {{ default upgrade; "" close; }}
+  map $http_upgrade $upgrade_or_close {{ default upgrade; "" close; }}
   server {{
     listen {port};
     location = /.health {{ auth_request /.probe; empty_gif; }}
@@ -47,7 +47,7 @@ http {{
       proxy_set_header Host $http_host;
       proxy_set_header Authorization "";
       proxy_set_header Upgrade $http_upgrade;
-      proxy_set_header Connection $connection;
+      proxy_set_header Connection $upgrade_or_close;
     }}
   }}
 }}

@@ -1,9 +1,20 @@
 """How TensorBoard is run, on any target."""
 
+import re
+
 from trainstack.config.tensorboard import TensorBoardConfig
+from trainstack.config.values import DNS_LABEL
+from trainstack.plan.names import slug
 from trainstack.plan.site import Site
 
 USER = "trainstack"
+
+
+def with_host(board: TensorBoardConfig, site: Site) -> TensorBoardConfig:
+    if board.host or not board.domain:
+        return board
+    label = site.stack if re.fullmatch(DNS_LABEL, site.stack) else slug(site.stack, 63)
+    return board.model_copy(update={"host": f"{label}.{board.domain}"})
 
 
 def board_arguments(board: TensorBoardConfig, site: Site) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
+from trainstack.config.document import Document
 from trainstack.config.experiment import ExperimentConfig
 from trainstack.config.job import JobConfig
 from trainstack.config.problems import ConfigError, Problem, suggest
@@ -14,6 +15,7 @@ from trainstack.config.project import Project
 from trainstack.config.validation import explain
 from trainstack.config.values import FolderName
 from trainstack.plan import job_rules, rules
+from trainstack.plan.board import with_host
 from trainstack.plan.code import Code, CodeError, read_code
 from trainstack.plan.pools import Pool, plan_pool
 from trainstack.plan.runs import JobPlan, plan_job
@@ -28,6 +30,8 @@ class Plan:
     # Each job comes after those that it follows.
     jobs: dict[str, JobPlan] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+    # The values that it was made from, with the team's defaults merged in.
+    document: Document | None = None
 
     def checked(self) -> "Plan":
         if not all(problem.warning for problem in self.problems):
@@ -38,6 +42,8 @@ class Plan:
 def plan_experiment(config: ExperimentConfig, project: Project, stack: str, name: str = DEFAULT_NAME) -> Plan:
     """The plan is of use only if it has no errors among its problems."""
     site = Site(project, stack, config.cluster, config.storage, name)
+    if config.board:
+        config = config.model_copy(update={"tensorboard": with_host(config.board, site)})
     plan = Plan(site, config)
     plan.problems += [*rules.cluster_problems(site), *rules.storage_problems(site)]
     if config.board:

@@ -2,19 +2,49 @@
 
 from pathlib import Path
 
+from trainstack.config.document import Document
 from trainstack.config.experiment import ExperimentConfig
 from trainstack.config.keys import normalise
-from trainstack.config.problems import KeyPath, Problem
-from trainstack.config.project import Project
+from trainstack.config.problems import ConfigError, KeyPath, Problem, suggest
+from trainstack.config.project import Project, display
+from trainstack.config.team import merge_over_defaults, read_team, team_files
 from trainstack.config.validation import validate
 from trainstack.plan.experiment import Plan, plan_experiment
+from trainstack.plan.limits import limit_problems, team_warnings
+from trainstack.plan.site import DEFAULT_NAME
 
 
 def load_plan(project: Project, stack: str, file: Path | None = None, from_pulumi: object = None) -> Plan:
     """Raises ConfigError if there is an error. Warnings stay in the plan's `problems`."""
-    document = normalise(project.read(stack, file, from_pulumi), ExperimentConfig)
+    return plan_document(project.read(stack, file, from_pulumi), project, stack)
+
+
+def plan_document(source: Document, project: Project, stack: str, name: str = DEFAULT_NAME) -> Plan:
+    document = normalise(source, ExperimentConfig)
+    team_name, team, team_file = document.at(("team",)), None, Document(None)
+    if team_name is not None:
+        files = team_files(project)
+        if str(team_name) in files:
+            team, team_file = read_team(files[str(team_name)])
+        else:
+            message = f"has no file in {display(project.stacks_dir / 'teams')}; {suggest(team_name, files)}"
+            team_file.problems.append(document.locate(Problem(("team",), message)))
+        if not all(problem.warning for problem in team_file.problems):
+            # Without the defaults, only what the stack itself says can be judged.
+            raise ConfigError(
+                [*team_file.problems, *document.problems, *validate(document, ExperimentConfig)[1]]
+            )
+        merge_over_defaults(document, team_file)
+
     config, invalid, dropped = validate(document, ExperimentConfig)
-    plan = plan_experiment(config, project, stack)
+    plan = plan_experiment(config, project, stack, name)
+    plan.document = document
+    if team:
+        plan.problems += [
+            *limit_problems(plan, team, team_file),
+            *team_warnings(team, team_file),
+            *team_file.problems,
+        ]
 
     unread = [problem for problem in document.problems if not problem.warning]
     wrong = [*dropped, *(path for problem in unread for path in (problem.path, *problem.rests_on))]

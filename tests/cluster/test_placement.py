@@ -1,0 +1,109 @@
+"""The real scheduler, given Nodes like those of each cloud's pool."""
+
+import uuid
+
+import pytest
+
+from tests.support.stack import ROOT, shipped, until
+from trainstack.cli.offline import to_yaml
+from trainstack.config.experiment import ExperimentConfig
+from trainstack.config.project import Project
+from trainstack.manifests.render import render
+from trainstack.plan.experiment import plan_experiment
+
+SPOT = {"key": "kubernetes.azure.com/scalesetpriority", "value": "spot", "effect": "NoSchedule"}
+# For each shipped stack's machine: the label that its cloud gives the pool's name, what else the cloud adds,
+# and what is allocatable by the cloud's own formula.
+NODES = {
+    "gke": (
+        "cloud.google.com/gke-nodepool",
+        {"cloud.google.com/gke-accelerator": "nvidia-tesla-a100"},
+        [],
+        {"cpu": "47810m", "memory": "320Gi", "nvidia.com/gpu": 4},
+    ),
+    "eks": (
+        "eks.amazonaws.com/nodegroup",
+        {},
+        [],
+        {"cpu": "3920m", "memory": "14162Mi", "nvidia.com/gpu": 1},
+    ),
+    "aks": (
+        "kubernetes.azure.com/agentpool",
+        {"kubernetes.azure.com/accelerator": "nvidia"},
+        [SPOT],
+        {"cpu": "3860m", "memory": "23Gi", "nvidia.com/gpu": 1},
+    ),
+}
+
+
+@pytest.mark.parametrize("cloud", NODES)
+def test_workers_and_the_plugin_land_on_the_pool_and_nothing_else_does(cluster, cloud, request):
+    def deploy(experiment):
+        plan = plan_experiment(
+            ExperimentConfig(**experiment), Project.find(ROOT), f"s{uuid.uuid4().hex[:8]}"
+        ).checked()
+        objects = [item for item in render(plan) if item["kind"] not in ("Ingress", "Secret")]
+        cluster.kubectl("create", "--validate=strict", "-f-", input=to_yaml(objects))
+        request.addfinalizer(lambda: remove(plan))
+        return plan
+
+    def remove(plan):
+        selector = f"--selector=trainstack/stack={plan.site.id}"
+        for kinds in ("jobs,daemonsets,persistentvolumeclaims", "namespaces,persistentvolumes"):
+            cluster.kubectl("delete", kinds, "--all-namespaces", selector, "--wait=false")
+
+    def nodes_of(namespace, selector, count):
+        def placed():
+            pods = cluster.get("pods", f"--namespace={namespace}", f"--selector={selector}")["items"]
+            nodes = [pod["spec"].get("nodeName") for pod in pods]
+            return len(nodes) == count and all(nodes) and set(nodes)
+
+        return until(placed)
+
+    experiment = shipped(cloud)
+    job = {key: experiment["jobs"]["train"][key] for key in ("image", "gpus")}
+    experiment["jobs"] = {
+        "train": {**job, "command": "train", "strategy": "parameter-server", "chief": False}
+    }
+    owner = deploy(experiment)
+    ((key, pool),) = owner.pools.items()
+    guest = deploy(
+        {
+            **experiment,
+            "pools": {key: pool.shared_as()},
+            "storage": {"kind": "nfs", "server": "x", "path": "/"},
+        }
+    )
+
+    name_label, labels, taints, allocatable = NODES[cloud]
+    taints = [taint.model_dump() for taint in pool.taints if taint.model_dump() not in taints] + taints
+    nodes = {f"{pool.name}-{i}" for i in range(2)}
+    for node in nodes:
+        cluster.add_node(node, {**pool.labels, **labels, name_label: pool.name}, taints, allocatable)
+        request.addfinalizer(lambda node=node: cluster.remove_node(node))
+
+    workers = set()
+    for plan in (owner, guest):
+        workers |= nodes_of(plan.site.namespace, "trainstack/role=worker", 1)
+        assert nodes_of(plan.site.namespace, "trainstack/role!=worker", 3) == {cluster.node}
+    assert workers == nodes
+    if cloud != "gke":
+        plugin = owner.site.object_name(f"gpus-{key}")
+        assert nodes_of("kube-system", f"trainstack/app={plugin}", 2) == nodes
+
+    # Not by luck: a server that tolerates everything and may go nowhere else stays unscheduled.
+    (server,) = cluster.get("jobs", f"--namespace={guest.site.namespace}", "--selector=trainstack/role=ps")[
+        "items"
+    ]
+    spec = server["spec"]["template"]["spec"] | {
+        "nodeSelector": pool.selector,
+        "tolerations": [{"operator": "Exists"}],
+    }
+    pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "forced"}, "spec": spec}
+    cluster.kubectl("create", f"--namespace={guest.site.namespace}", "-f-", input=to_yaml([pod]))
+    status = until(
+        lambda: cluster.get("pod", "forced", f"--namespace={guest.site.namespace}")["status"].get(
+            "conditions"
+        )
+    )
+    assert status[0]["reason"] == "Unschedulable" and "affinity" in status[0]["message"]
