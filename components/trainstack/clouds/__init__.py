@@ -7,11 +7,18 @@ from typing import NamedTuple, Protocol
 
 import pulumi
 
+from trainstack.plan.names import digest
 from trainstack.plan.pools import Pool
 from trainstack.plan.shares import Share
 from trainstack.plan.site import Site
 
 _SDKS = {"gke": "pulumi_gcp", "eks": "pulumi_aws", "aks": "pulumi_azure"}
+# How GKE and EKS spell a taint's effect.
+API_EFFECTS = {
+    "NoSchedule": "NO_SCHEDULE",
+    "PreferNoSchedule": "PREFER_NO_SCHEDULE",
+    "NoExecute": "NO_EXECUTE",
+}
 
 
 class FileShare(NamedTuple):
@@ -30,6 +37,16 @@ class Cloud(Protocol):
 
     def file_share(self, share: Share, parent: pulumi.Resource) -> FileShare:
         """The share and its network rules, all protected."""
+
+
+def identity_name(site: Site, pool: Pool) -> str:
+    """Of the nodes' service account or role, which outlives each generation of the pool. A stored format."""
+    return f"trainstack-{digest([pool.id, site.cluster.identity], 16)}"
+
+
+def share_label(site: Site) -> str:
+    """Pulumi's name for a share. It is fixed, so a move is refused as a replacement before anything is made."""
+    return site.object_name("share")
 
 
 def connect(site: Site, parent: pulumi.Resource) -> Cloud:

@@ -85,6 +85,7 @@ def plan_pool(key: str, config: PoolConfig, site: Site, problems: list[Problem])
     gpu = machine.gpu if machine else config.gpu
     count = machine.gpus if machine else config.gpus_per_node
     machine_type = machine.name if machine else config.machine_type
+    accelerator = sold.accelerators.get(gpu or "")
     disk_gib = -(-mebibytes(config.disk or "200Gi") // 1024)
     pool_id = site.object_name(key, "pool")
     labels = {**config.labels, POOL_LABEL: pool_id}
@@ -100,7 +101,8 @@ def plan_pool(key: str, config: PoolConfig, site: Site, problems: list[Problem])
         selector[CLOUD_POOL_LABELS[cloud]] = config.existing
     elif config.owned:
         # A fixed name would clash with its own replacement, and Pulumi's random ones overrun AKS's 12 characters.
-        replacing = [pool_id, machine_type, gpu, count, config.spot, config.zone, disk_gib, config.identity]
+        shape = [machine_type, accelerator or gpu, count, config.spot, config.zone, disk_gib]
+        replacing = [pool_id, site.cluster.identity, config.identity, *shape]
         name = slug(key, 4).replace("-", "") if cloud == "aks" else f"{slug(key, 24)}-"
         name, selector = name + digest(replacing, 8), {POOL_LABEL: pool_id}
     return Pool(
@@ -111,7 +113,7 @@ def plan_pool(key: str, config: PoolConfig, site: Site, problems: list[Problem])
         machine_type=machine_type,
         gpu=gpu,
         gpus_per_node=count,
-        accelerator=sold.accelerators.get(gpu or ""),
+        accelerator=accelerator,
         disk_gib=disk_gib,
         max_nodes=config.max_nodes or (max(1, config.min_nodes) if config.owned else None),
         labels=labels,
@@ -140,6 +142,26 @@ def _problems(config: PoolConfig, site: Site) -> Iterator[Problem]:
             yield Problem(("labels", label), "has a prefix that is reserved; use one of your own")
     if config.zone and site.cluster.kind == "aks" and config.zone not in ("1", "2", "3"):
         yield Problem(("zone",), "is not an Azure zone; write 1, 2 or 3")
+    if config.zone and config.owned and site.cluster.location and site.cluster.kind in ("gke", "eks"):
+        region = site.cluster.location
+        prefix = "-".join(region.split("-")[:2]) + "-" if site.cluster.kind == "gke" else region
+        if not re.fullmatch(f"{re.escape(prefix)}.+", config.zone):
+            yield Problem(("zone",), f"is not a zone of the cluster's region; write one such as {prefix}b")
+    if site.cluster.kind == "eks" and config.owned:
+        yield from _eks_problems(config)
+
+
+def _eks_problems(config: PoolConfig) -> Iterator[Problem]:
+    """EKS takes less than Kubernetes does."""
+    too_long = "is longer than the 63 characters that EKS takes, prefix included; shorten it"
+    for label, value in config.labels.items():
+        if len(label) > 63:
+            yield Problem(("labels", label), too_long)
+        if not value:
+            yield Problem(("labels", label), "is empty, which EKS does not take; give it a value")
+    for index, taint in enumerate(config.taints):
+        if len(taint.key) > 63:
+            yield Problem(("taints", index, "key"), too_long)
 
 
 def _choose(config: PoolConfig, sold: Catalog, cloud: str, problems: list[Problem]) -> Machine | None:
@@ -150,6 +172,9 @@ def _choose(config: PoolConfig, sold: Catalog, cloud: str, problems: list[Proble
         found.append(
             Problem(("spot",), f"{machine.name} is not sold on demand; add `spot: true`, or pick another")
         )
+    if machine and cloud == "gke" and machine.gpu not in sold.accelerators:
+        message = f"GKE's name for {machine.gpu} is not known; add it to `accelerators` in machines.yaml"
+        found.append(Problem(("gpu",), message))
     problems += found if config.owned else []
     return machine if config.owned or config.machine_type or config.gpus_per_node else None
 

@@ -17,6 +17,8 @@ _TIERS = {
     "efs": {"elastic": 0},
     "azure-files": {"LRS": 100, "ZRS": 100},
 }
+# The largest, in GiB: 63.9 TiB for Filestore's basic tiers, and 100 TiB for the rest.
+_MOST_GIB = {"BASIC_HDD": 65433, "BASIC_SSD": 65433}
 _TRANSFER = ("rsize=1048576", "wsize=1048576", "hard", "timeo=600")
 _MOUNT_OPTIONS = {
     "filestore": ("nfsvers=3", "tcp", "hard", "timeo=600", "retrans=3"),
@@ -102,6 +104,8 @@ def share_problems(site: Site) -> Iterator[Problem]:
         yield Problem(
             ("storage", "size"), f"is below the least that is sold; write {tiers[share.tier]}Gi or more"
         )
+    elif share.size_gib > (most := _MOST_GIB.get(share.tier, 102400)):
+        yield Problem(("storage", "size"), f"is above the most that is sold; write {most}Gi or less")
     elif share.tier in ("ZONAL", "REGIONAL") and share.size_gib % (256 if share.size_gib < 10240 else 2560):
         yield Problem(
             ("storage", "size"), "is not sold; this tier grows in steps of 256Gi, and of 2560Gi from 10Ti"

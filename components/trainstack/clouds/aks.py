@@ -1,0 +1,179 @@
+"""AKS node pools and Azure Files."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TypeVar
+
+import pulumi
+from pulumi_azure import Provider, containerservice, core, management, privatelink, storage
+
+from trainstack.clouds import FileShare, share_label
+from trainstack.clouds.kubeconfig import exec_kubeconfig
+from trainstack.plan.pools import Pool
+from trainstack.plan.shares import Share
+from trainstack.plan.site import Site
+
+_T = TypeVar("_T")
+# The Entra ID application that stands for the API server of every AKS cluster.
+_AKS_SERVER_ID = "6dae42f8-4368-4678-94ff-3960e28e3630"
+_SET_BY_AKS = [
+    "nodeCount",
+    "upgradeSettings",
+    # It comes from the cluster's other pools, and a change would rebuild this one without draining it.
+    "vnetSubnetId",
+]
+
+
+class Account:
+    def __init__(self, site: Site, parent: pulumi.Resource) -> None:
+        cluster = site.cluster
+        assert cluster.name and cluster.resource_group
+        self._site, self._name, self._group = site, cluster.name, cluster.resource_group
+        self._provider = parent.get_provider("azure:storage/account:Account") or Provider(
+            site.name,
+            subscription_id=cluster.subscription,
+            # Registering takes rights on the whole subscription.
+            resource_provider_registrations="none",
+            opts=pulumi.ResourceOptions(parent=parent),
+        )
+
+    @cached_property
+    def _cluster(self) -> pulumi.Output[containerservice.GetKubernetesClusterResult]:
+        return containerservice.get_kubernetes_cluster_output(
+            name=self._name,
+            resource_group_name=self._group,
+            opts=pulumi.InvokeOptions(provider=self._provider),
+        )
+
+    def _public(self, read: Callable[[containerservice.GetKubernetesClusterResult], _T]) -> pulumi.Output[_T]:
+        """The look-up holds credentials, which would make all that is read from it a secret."""
+        return pulumi.Output.unsecret(self._cluster.apply(read))
+
+    def kubeconfig(self) -> pulumi.Output[str]:
+        def write(cluster: containerservice.GetKubernetesClusterResult) -> str:
+            if not cluster.azure_active_directory_role_based_access_controls:
+                return cluster.kube_config_raw
+            # Azure's own asks for a device code, which nobody can type during an update.
+            token = ("get-token", "--login", "azurecli", "--server-id", _AKS_SERVER_ID)
+            access = cluster.kube_configs[0]
+            return exec_kubeconfig(
+                self._name, access.host, access.cluster_ca_certificate, "kubelogin", *token
+            )
+
+        return self._cluster.apply(write)
+
+    def node_pool(self, pool: Pool, parent: pulumi.Resource) -> pulumi.Resource:
+        assert pool.name
+        config = pool.config
+        args = containerservice.KubernetesClusterNodePoolArgs(
+            name=pool.name,
+            kubernetes_cluster_id=self._public(lambda cluster: cluster.id),
+            vnet_subnet_id=self._public(_own_subnet),
+            mode="User",
+            vm_size=pool.machine_type,
+            gpu_driver="Install",
+            os_disk_size_gb=pool.disk_gib,
+            zones=[config.zone] if config.zone else None,
+            auto_scaling_enabled=True,
+            min_count=config.min_nodes,
+            node_count=config.min_nodes,
+            max_count=pool.max_nodes,
+            priority="Spot" if config.spot else "Regular",
+            eviction_policy="Delete" if config.spot else None,
+            spot_max_price=-1 if config.spot else None,
+            node_labels=pool.labels,
+            node_taints=[f"{taint.key}={taint.value}:{taint.effect}" for taint in pool.taints],
+        )
+        return containerservice.KubernetesClusterNodePool(
+            pool.name,
+            args,
+            pulumi.ResourceOptions(parent=parent, provider=self._provider, ignore_changes=_SET_BY_AKS),
+        )
+
+    def file_share(self, share: Share, parent: pulumi.Resource) -> FileShare:
+        label, location = share_label(self._site), self._public(lambda cluster: cluster.location)
+        opts = pulumi.ResourceOptions(parent=parent, provider=self._provider, protect=True)
+        account = storage.Account(
+            label,
+            storage.AccountArgs(
+                name=share.name,
+                resource_group_name=self._group,
+                location=location,
+                account_kind="FileStorage",
+                account_tier="Premium",
+                account_replication_type=share.tier,
+                # A plain NFS mount has neither TLS nor a login, so the private endpoint is the only way in.
+                https_traffic_only_enabled=False,
+                public_network_access_enabled=False,
+                allow_nested_items_to_be_public=False,
+            ),
+            opts,
+        )
+        files = storage.Share(
+            label,
+            storage.ShareArgs(
+                name=share.share_name,
+                storage_account_id=account.id,
+                enabled_protocol="NFS",
+                quota=share.size_gib,
+            ),
+            opts,
+        )
+        # Unlike a service endpoint, this changes nothing in the subnet, which is not ours.
+        endpoint = privatelink.Endpoint(
+            label,
+            privatelink.EndpointArgs(
+                name=share.name,
+                resource_group_name=self._group,
+                location=location,
+                subnet_id=pulumi.Output.unsecret(self._cluster.apply(self._node_subnet)),
+                private_service_connection=privatelink.EndpointPrivateServiceConnectionArgs(
+                    name=share.name,
+                    private_connection_resource_id=account.id,
+                    subresource_names=["file"],
+                    is_manual_connection=False,
+                ),
+            ),
+            opts.merge(pulumi.ResourceOptions(ignore_changes=["subnetId"])),
+        )
+        lock = management.Lock(
+            label,
+            management.LockArgs(
+                name=share.name,
+                scope=account.id,
+                lock_level="CanNotDelete",
+                notes="Holds the data and checkpoints of trainstack experiments",
+            ),
+            # The lock covers these two, so a deliberate destroy has to lift it first.
+            opts.merge(pulumi.ResourceOptions(depends_on=[files, endpoint])),
+        )
+        return FileShare(
+            endpoint.private_service_connection.apply(_address), [account, files, endpoint, lock]
+        )
+
+    def _node_subnet(self, cluster: containerservice.GetKubernetesClusterResult) -> pulumi.Input[str]:
+        def in_managed_network(networks: core.GetResourcesResult) -> str:
+            for network in networks.resources or ():
+                if network.name.startswith("aks-vnet-"):
+                    return f"{network.id}/subnets/aks-subnet"
+            raise pulumi.RunError(
+                f"storage: `{self._name}` names no subnet, and none of AKS's networks is to be seen in "
+                f"`{cluster.node_resource_group}`; get the Reader role on that group, "
+                "or make the share yourself and write `kind: nfs`"
+            )
+
+        return _own_subnet(cluster) or core.get_resources_output(
+            resource_group_name=cluster.node_resource_group,
+            type="Microsoft.Network/virtualNetworks",
+            opts=pulumi.InvokeOptions(provider=self._provider),
+        ).apply(in_managed_network)
+
+
+def _own_subnet(cluster: containerservice.GetKubernetesClusterResult) -> str | None:
+    """None for a cluster in the network that AKS manages."""
+    return next((pool.vnet_subnet_id for pool in cluster.agent_pool_profiles if pool.vnet_subnet_id), None)
+
+
+def _address(connection: privatelink.outputs.EndpointPrivateServiceConnection) -> str:
+    assert connection.private_ip_address
+    return connection.private_ip_address

@@ -1,0 +1,163 @@
+"""GKE node pools and Filestore."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+import pulumi
+from pulumi_gcp import Provider, container, filestore, projects, serviceaccount
+
+from trainstack.clouds import API_EFFECTS, FileShare, identity_name, share_label
+from trainstack.clouds.kubeconfig import exec_kubeconfig
+from trainstack.plan.pools import Pool
+from trainstack.plan.shares import Share
+from trainstack.plan.site import Site
+
+_T = TypeVar("_T")
+_NODE_ROLES = ("roles/container.defaultNodeServiceAccount", "roles/artifactregistry.reader")
+_SET_BY_GKE = [
+    "initialNodeCount",
+    "nodeCount",
+    # GKE fills this in for machines that come with local SSDs, and removing it would replace the pool.
+    "nodeConfig.ephemeralStorageLocalSsdConfig",
+]
+
+
+class Account:
+    def __init__(self, site: Site, parent: pulumi.Resource) -> None:
+        cluster = site.cluster
+        assert cluster.name and cluster.location and cluster.project
+        self._site = site
+        self._name, self._location, self._project = cluster.name, cluster.location, cluster.project
+        self._provider = parent.get_provider("gcp:container/nodePool:NodePool") or Provider(
+            site.name, project=self._project, opts=pulumi.ResourceOptions(parent=parent)
+        )
+
+    @cached_property
+    def _cluster(self) -> pulumi.Output[container.GetClusterResult]:
+        return container.get_cluster_output(
+            name=self._name,
+            location=self._location,
+            project=self._project,
+            opts=pulumi.InvokeOptions(provider=self._provider),
+        )
+
+    def _public(self, read: Callable[[container.GetClusterResult], _T]) -> pulumi.Output[_T]:
+        """The look-up can hold a client key, which would make all that is read from it a secret."""
+        return pulumi.Output.unsecret(self._cluster.apply(read))
+
+    def kubeconfig(self) -> pulumi.Output[str]:
+        def write(cluster: container.GetClusterResult) -> str:
+            # A cluster with only a DNS endpoint serves a public certificate, not one from its own authority.
+            public = cluster.endpoint.endswith(".gke.goog")
+            authority = None if public else cluster.master_auths[0].cluster_ca_certificate
+            return exec_kubeconfig(
+                self._name, f"https://{cluster.endpoint}", authority, "gke-gcloud-auth-plugin"
+            )
+
+        return self._cluster.apply(write)
+
+    def node_pool(self, pool: Pool, parent: pulumi.Resource) -> pulumi.Resource:
+        assert pool.name and pool.accelerator and pool.gpus_per_node
+        config = pool.config
+        opts = pulumi.ResourceOptions(parent=parent, provider=self._provider)
+        email, grants = (config.identity, []) if config.identity else self._node_identity(pool, opts)
+        gpus = container.NodePoolNodeConfigGuestAcceleratorArgs(
+            type=pool.accelerator,
+            count=pool.gpus_per_node,
+            # The default driver can be older than the CUDA in current images needs.
+            gpu_driver_installation_config=container.NodePoolNodeConfigGuestAcceleratorGpuDriverInstallationConfigArgs(
+                gpu_driver_version="LATEST"
+            ),
+        )
+        args = container.NodePoolArgs(
+            name=pool.name,
+            cluster=self._name,
+            location=self._location,
+            project=self._project,
+            node_locations=[config.zone] if config.zone else None,
+            initial_node_count=self._public(lambda cluster: self._first_nodes(pool, cluster)),
+            autoscaling=container.NodePoolAutoscalingArgs(
+                total_min_node_count=config.min_nodes,
+                total_max_node_count=pool.max_nodes,
+                location_policy="ANY",
+            ),
+            node_config=container.NodePoolNodeConfigArgs(
+                machine_type=pool.machine_type,
+                image_type="COS_CONTAINERD",
+                guest_accelerators=[gpus],
+                spot=config.spot,
+                boot_disk=container.NodePoolNodeConfigBootDiskArgs(size_gb=pool.disk_gib),
+                labels=pool.labels,
+                taints=[
+                    container.NodePoolNodeConfigTaintArgs(
+                        key=taint.key, value=taint.value, effect=API_EFFECTS[taint.effect]
+                    )
+                    for taint in pool.taints
+                ],
+                service_account=email,
+                oauth_scopes=["https://www.googleapis.com/auth/cloud-platform"],
+            ),
+        )
+        return container.NodePool(
+            pool.name, args, opts.merge(pulumi.ResourceOptions(depends_on=grants, ignore_changes=_SET_BY_GKE))
+        )
+
+    def _first_nodes(self, pool: Pool, cluster: container.GetClusterResult) -> int:
+        """GKE counts these per zone. Rounding up could pass the pool's maximum."""
+        if cluster.enable_autopilot:
+            raise pulumi.RunError(
+                f"pools.{pool.key}: `{self._name}` is an Autopilot cluster, which takes no node pools; "
+                "use a Standard cluster, or pick the GPU with `nodeSelector`"
+            )
+        zones = set(cluster.node_locations or ())
+        if self._location.count("-") > 1:  # a zonal cluster does not list its own zone
+            zones.add(self._location)
+        return pool.config.min_nodes // (1 if pool.config.zone else len(zones))
+
+    def _node_identity(
+        self, pool: Pool, opts: pulumi.ResourceOptions
+    ) -> tuple[pulumi.Input[str], list[pulumi.Resource]]:
+        name = identity_name(self._site, pool)
+        args = serviceaccount.AccountArgs(
+            account_id=name, project=self._project, display_name=f"Nodes of the trainstack pool {pool.id}"
+        )
+        account = serviceaccount.Account(name, args, opts)
+        return account.email, [
+            projects.IAMMember(
+                f"{name}-{role.removeprefix('roles/')}",
+                projects.IAMMemberArgs(project=self._project, role=role, member=account.member),
+                opts,
+            )
+            for role in _NODE_ROLES
+        ]
+
+    def file_share(self, share: Share, parent: pulumi.Resource) -> FileShare:
+        args = filestore.InstanceArgs(
+            name=share.name,
+            project=self._project,
+            location=share.location,
+            tier=share.tier,
+            file_shares=filestore.InstanceFileSharesArgs(name=share.share_name, capacity_gb=share.size_gib),
+            networks=[self._public(self._network)],
+            deletion_protection_enabled=True,
+            deletion_protection_reason="Holds the data and checkpoints of trainstack experiments",
+        )
+        instance = filestore.Instance(
+            share_label(self._site),
+            args,
+            pulumi.ResourceOptions(parent=parent, provider=self._provider, protect=True),
+        )
+        return FileShare(instance.networks.apply(_address), [instance])
+
+    def _network(self, cluster: container.GetClusterResult) -> filestore.InstanceNetworkArgs:
+        network = cluster.network.removeprefix(f"projects/{self._project}/global/networks/")
+        # A Shared VPC belongs to another project, which Filestore cannot peer with from this one.
+        mode = "PRIVATE_SERVICE_ACCESS" if "/" in network else "DIRECT_PEERING"
+        return filestore.InstanceNetworkArgs(network=network, modes=["MODE_IPV4"], connect_mode=mode)
+
+
+def _address(networks: Sequence[filestore.outputs.InstanceNetwork]) -> str:
+    addresses = networks[0].ip_addresses
+    assert addresses
+    return addresses[0]
