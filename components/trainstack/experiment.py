@@ -11,6 +11,7 @@ from trainstack.config.python_file import as_data
 from trainstack.deploy import Deployer, current_project, report
 from trainstack.gpu_node_pool import GpuNodePool
 from trainstack.manifests.tensorboard import LABEL
+from trainstack.manifests.volume import pod_volume
 from trainstack.nfs_volume import NfsVolume
 from trainstack.plan.experiment import Plan
 from trainstack.plan.load import plan_document
@@ -60,7 +61,7 @@ class Experiment(pulumi.ComponentResource):
             "pools": {key: pool.pool for key, pool in self.pools.items()},
             "kubeconfig": deployer.kubeconfig,
             "storage": self.volume.storage,
-            "target": _target(plan),
+            "target": deployer.resolve(_target(plan)),
         }
         self.register_outputs({})
 
@@ -79,4 +80,5 @@ def _target(plan: Plan) -> dict[str, Any]:
         "name": site.name,
         "cluster": site.cluster.model_dump(exclude_defaults=True),
         "storage": site.storage.model_dump(exclude_defaults=True),
+        "volume": None if site.local else pod_volume(site),
     }

@@ -68,8 +68,9 @@ class TensorBoard(pulumi.ComponentResource):
         )
 
     def _start_process(self, config: TensorBoardConfig, volume: NfsVolume) -> None:
-        from trainstack.local.processes import board_process, records_folder
+        from trainstack.local.processes import records_folder
         from trainstack.local.provider import LocalProcess
+        from trainstack.local.servers import board_process
 
         if not importlib.util.find_spec("tensorboard"):
             raise pulumi.RunError(

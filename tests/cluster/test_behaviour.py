@@ -1,4 +1,5 @@
 from tests.support.behaviour import SingleJobs
+from tests.support.commands import Commands
 from tests.support.groups import Groups
 
 
@@ -7,4 +8,8 @@ class TestSingleJobs(SingleJobs):
 
 
 class TestGroups(Groups):
+    pass
+
+
+class TestCommands(Commands):
     pass

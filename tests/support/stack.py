@@ -19,12 +19,12 @@ ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
 
 
-def until(condition, timeout=180):
+def until(condition, timeout=180, interval=0.2):
     """The first true value of `condition`. The timeout only ends a test that has hung."""
     deadline = time.monotonic() + timeout
     while not (value := condition()):
         assert time.monotonic() < deadline, "the awaited condition never held"
-        time.sleep(0.2)
+        time.sleep(interval)
     return value
 
 

@@ -27,7 +27,7 @@ def job_of(plan):
         ({**A100, "gpusPerNode": 3}, {}, "the nearest is 4 (a2-highgpu-4g)"),
         ({"gpu": "h100-80gb", "gpusPerNode": 1}, {}, "add `spot: true`"),
         ({"machineType": "a2-highgpu-2g", "gpusPerNode": 4}, {}, "has 2 x a100-40gb"),
-        ({"existing": "theirs", "zone": "x"}, {}, "the stack that owns the pool"),
+        ({"existing": "theirs", "minNodes": 1}, {}, "the stack that owns the pool"),
         (A100, {"pool": "a100"}, "gpus: is missing, and the job has a pool"),
         (A100, {"pool": "a10", "gpus": 1}, "did you mean `a100`?"),
         (A100, {"gpus": 8}, "a node of `a100` has 4"),

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from trainstack.cli import offline, watch
+from trainstack.cli import control, diff, inspect, offline, scaffold, watch
 from trainstack.config.problems import ConfigError
 from trainstack.live.state import LiveError
 
@@ -15,9 +15,18 @@ app = typer.Typer(
     rich_markup_mode="markdown",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (offline.check, offline.render):
+for command in (offline.check, offline.render, diff.diff, scaffold.init, scaffold.new):
     app.command(rich_help_panel="Offline")(command)
-app.command(rich_help_panel="On a stack that is up")(watch.wait)
+for command in (
+    inspect.status,
+    inspect.logs,
+    watch.wait,
+    control.open_,
+    control.cp,
+    control.stop,
+    control.retry,
+):
+    app.command(command.__name__.rstrip("_"), rich_help_panel="On a stack that is up")(command)
 
 
 def main() -> None:

@@ -62,10 +62,10 @@ def render(
 
 
 def objects_of(plan: Plan) -> list[dict[str, Any]]:
-    from trainstack.local import processes
-    from trainstack.manifests import render
+    from trainstack.local.render import render as processes
+    from trainstack.manifests.render import render as manifests
 
-    return processes.render(plan) if plan.site.local else render.render(plan)
+    return processes(plan) if plan.site.local else manifests(plan)
 
 
 class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]

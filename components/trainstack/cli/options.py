@@ -1,12 +1,16 @@
 """Arguments that several commands take."""
 
+import json
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from trainstack.config.problems import ConfigError, refusal
 from trainstack.config.project import Project, stack_name
+
+if TYPE_CHECKING:
+    from trainstack.live.stack import LiveStack
 
 
 def stack_names(incomplete: str) -> list[str]:
@@ -38,3 +42,13 @@ def locate(target: str) -> tuple[Project, str, Path | None]:
     except ConfigError:
         project = Project.find(Path.cwd())
     return project, stack_name(path) or path.stem, path.resolve()
+
+
+def connect(stack: str | None) -> "LiveStack":
+    from trainstack.live.stack import LiveStack
+
+    return LiveStack(Project.find(Path.cwd()), stack)
+
+
+def print_json(value: object, indent: int | None = 2) -> None:
+    print(json.dumps(value, indent=indent), flush=True)

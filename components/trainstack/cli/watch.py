@@ -1,14 +1,12 @@
-"""Commands that follow a stack's runs."""
+"""`wait`."""
 
 import time
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from trainstack.cli.options import Job, Stack
-from trainstack.config.project import Project
+from trainstack.cli.options import Job, Stack, connect
 from trainstack.config.values import seconds
 from trainstack.live.state import LiveError, RunState
 
@@ -19,12 +17,6 @@ TIMED_OUT = 124
 _TAIL_LINES = 20
 _MOST_TAILED = 8
 _PATIENCE_SECONDS = 300
-
-
-def connect(stack: str | None) -> "LiveStack":
-    from trainstack.live.stack import LiveStack
-
-    return LiveStack(Project.find(Path.cwd()), stack)
 
 
 def _duration(value: str) -> int:

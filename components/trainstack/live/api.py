@@ -21,10 +21,6 @@ class Unreachable(LiveError):
     transient = True
 
 
-class Missing(LiveError):
-    """The object is not there."""
-
-
 class Api:
     def __init__(self, context: str | None, kubeconfig: str | None, namespace: str) -> None:
         try:
@@ -52,6 +48,16 @@ class Api:
         found: list[Object] = self.call(method, self.namespace, **options)["items"]
         return found
 
+    def warning(self, subject: Object) -> str | None:
+        selector = f"involvedObject.uid={subject['metadata']['uid']},type=Warning"
+        events = self.items(self.core.list_namespaced_event, field_selector=selector)
+        events = [event for event in events if event.get("reason") != "FailedScheduling"]
+        return max(events, key=lambda event: event.get("lastTimestamp") or "")["message"] if events else None
+
+    def streaming(self) -> Any:
+        """A client of its own, since starting a stream swaps the client's transport for a while."""
+        return client.CoreV1Api(client.ApiClient(self.client.configuration))
+
 
 @contextmanager
 def explained() -> Iterator[None]:
@@ -66,9 +72,7 @@ def explained() -> Iterator[None]:
             raise LiveError(
                 f"the cluster refused: {detail}; log in again, or ask for the `edit` role"
             ) from None
-        kind = (
-            Missing if error.status == 404 else LiveError if 400 <= (error.status or 0) < 429 else Unreachable
-        )
+        kind = LiveError if 400 <= (error.status or 0) < 429 else Unreachable
         raise kind(f"the cluster answered: {detail}") from None
     except urllib3.exceptions.HTTPError as error:
         cause = getattr(error, "reason", None) or error

@@ -1,21 +1,29 @@
 """A stack that runs on Kubernetes."""
 
+import json
+import sys
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 from trainstack.live.api import Api, Object
 from trainstack.live.diagnosis import diagnose
-from trainstack.live.state import DeployedRun, LiveError, RunState
-from trainstack.manifests.job import CONTAINER
-from trainstack.manifests.objects import STACK_LABEL
+from trainstack.live.state import LOST, STOPPED, DeployedRun, LiveError, RunState
+from trainstack.live.target import Holding
+from trainstack.live.volume import Session
+from trainstack.manifests.job import CONTAINER, ORIGINAL
+from trainstack.manifests.objects import STACK_LABEL, compact
+from trainstack.plan.pools import GPU
 from trainstack.plan.site import Site
+from trainstack.runtime.schedule import REASON, fail_patch
 
 
 class ClusterTarget:
     def __init__(self, site: Site, outputs: Mapping[str, Any]) -> None:
         self.site = site
-        self.api = Api(site.cluster.context, outputs.get("kubeconfig"), site.namespace)
+        self.api = Api(site.cluster.context, outputs.get("kubeconfig"), outputs["namespace"])
+        self._pod_volume = outputs["target"]["volume"]
         self._selector = f"{STACK_LABEL}={site.id}"
 
     def states(self, runs: Sequence[DeployedRun]) -> list[RunState]:
@@ -27,7 +35,7 @@ class ClusterTarget:
         for run in runs:
             own = [jobs.get(name) for name in run.objects]
             own_pods = [pod for job in own if job for pod in pods[job["metadata"]["uid"]]]
-            states.append(diagnose(run, own, own_pods, self._warning))
+            states.append(diagnose(run, own, own_pods, self.api.warning))
         return states
 
     def tail(self, state: RunState, lines: int) -> list[str]:
@@ -41,12 +49,84 @@ class ClusterTarget:
         except LiveError:  # not started yet, or gone
             return []
 
+    def holdings(self) -> list[Holding]:
+        query = {
+            "label_selector": "trainstack/job",
+            "field_selector": "status.phase!=Succeeded,status.phase!=Failed",
+        }
+        try:
+            pods = self.api.call(self.api.core.list_pod_for_all_namespaces, **query)["items"]
+        except LiveError as error:
+            if error.transient:
+                raise
+            print(f"You may see only the namespace {self.api.namespace}.", file=sys.stderr)
+            pods = self.api.items(self.api.core.list_namespaced_pod, **query)
+        return [_holding(pod) for pod in pods if pod["spec"].get("nodeName")]
+
+    def stop(self, runs: Sequence[DeployedRun]) -> None:
+        jobs = self._jobs()
+        # Followers first, or the coordinator would fail them for what they follow.
+        for run in sorted(runs, key=lambda run: not run.after):
+            for name in filter(jobs.__contains__, run.objects):
+                self.api.call(
+                    self.api.batch.patch_namespaced_job, name, self.api.namespace, fail_patch(STOPPED)
+                )
+
+    def restart(self, runs: Sequence[DeployedRun]) -> None:
+        """An ended Job cannot go on, so it is made again under its name, which is all that Pulumi knows it by."""
+        jobs = self._jobs()
+        names = [name for run in runs for name in run.objects]
+        if missing := [name for name in names if name not in jobs]:
+            raise LiveError(f"the Job {missing[0]} {LOST}; then retry again")
+        for name in reversed(names):
+            self.api.call(
+                self.api.batch.delete_namespaced_job,
+                name,
+                self.api.namespace,
+                propagation_policy="Background",
+            )
+        for name in names:
+            self.api.call(
+                self.api.batch.create_namespaced_job, self.api.namespace, _as_first_made(jobs[name])
+            )
+
+    def volume(self, *call: object) -> AbstractContextManager[Session]:
+        from trainstack.live.helper_pod import session
+
+        return session(self.api, self.site, self._pod_volume, *call)
+
     def _jobs(self) -> dict[str, Object]:
         jobs = self.api.items(self.api.batch.list_namespaced_job, label_selector=self._selector)
         return {job["metadata"]["name"]: job for job in jobs}
 
-    def _warning(self, subject: Object) -> str | None:
-        selector = f"involvedObject.uid={subject['metadata']['uid']},type=Warning"
-        events = self.api.items(self.api.core.list_namespaced_event, field_selector=selector)
-        events = [event for event in events if event.get("reason") != "FailedScheduling"]
-        return max(events, key=lambda event: event.get("lastTimestamp") or "")["message"] if events else None
+
+def _holding(pod: Object) -> Holding:
+    metadata = pod["metadata"]
+    whole = sum(
+        int(each.get("resources", {}).get("limits", {}).get(GPU, 0)) for each in pod["spec"]["containers"]
+    )
+    gpus = whole or float(metadata.get("annotations", {}).get("gpu-fraction", 0))
+    stack = metadata["labels"][STACK_LABEL].rpartition("-")[0]
+    return Holding(metadata["namespace"], stack, metadata["labels"]["trainstack/job"], gpus)
+
+
+def _as_first_made(job: Object) -> Object:
+    def ours(labels: Mapping[str, str]) -> dict[str, str]:
+        return {
+            key: value
+            for key, value in labels.items()
+            if not key.endswith(("controller-uid", "job-name", REASON))
+        }
+
+    metadata, template = job["metadata"], job["spec"]["template"]
+    spec = {**job["spec"], **json.loads(metadata["annotations"][ORIGINAL]), "selector": None}
+    spec["template"] = {
+        **template,
+        "metadata": {**template["metadata"], "labels": ours(template["metadata"]["labels"])},
+    }
+    kept = {
+        "name": metadata["name"],
+        "labels": ours(metadata["labels"]),
+        "annotations": ours(metadata["annotations"]),
+    }
+    return {"apiVersion": "batch/v1", "kind": "Job", "metadata": kept, "spec": compact(spec)}

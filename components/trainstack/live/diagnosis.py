@@ -4,15 +4,13 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any
 
-from trainstack.live.state import LOST, DeployedRun, RunState
+from trainstack.live.state import LOST, STOPPED, DeployedRun, RunState
 from trainstack.manifests.job import CONTAINER, ROLE_LABEL
 from trainstack.runtime.schedule import condition, failure, succeeded
 from trainstack.runtime.spec import INTERRUPTED
 
 Object = dict[str, Any]
-STOPPED = "stopped with `trainstack stop`"
 _INDEX = "batch.kubernetes.io/job-completion-index"
-_OUT_OF_MEMORY = "out of memory; raise `memory`"
 
 
 def diagnose(
@@ -50,13 +48,14 @@ def diagnose(
         if settled:
             state.state = "stopped" if reason == STOPPED else "failed"
     elif all(job["spec"].get("suspend") for job in present):
-        state.state, state.reason = "waiting", "not its turn yet"
+        state.state = "waiting"
+        state.reason = f"follows {', '.join(run.after)}" if run.after else "not its turn yet"
     else:
         active = [pod for pod in pods if pod["status"].get("phase") in ("Pending", "Running")]
         pending = [pod for pod in active if pod["status"]["phase"] == "Pending"]
         if pending or not active:
             state.state = "starting"
-            stuck = (_why_pending(pod, warning) for pod in pending[:5]) if pods else map(warning, present)
+            stuck = (why_pending(pod, warning) for pod in pending[:5]) if pods else map(warning, present)
             state.reason = next(filter(None, stuck), None)
         if crashed and not state.reason:
             state.reason = f"restarted after {_slot(crashed[-1])} {_cause(_ending(crashed[-1]))}"
@@ -79,7 +78,7 @@ def _ending(pod: Object) -> Object:
 
 def _cause(ending: Object) -> str:
     if ending.get("reason") == "OOMKilled":
-        return f"ran {_OUT_OF_MEMORY}"
+        return "ran out of memory; raise `memory`"
     if ending.get("reason") in ("StartError", "ContainerCannotRun"):
         if '"python3"' in ending.get("message", ""):
             return "could not start: the image has no python3; add it, or set `launcher: false`"
@@ -87,7 +86,7 @@ def _cause(ending: Object) -> str:
     return f"failed with exit code {ending['exitCode']}"
 
 
-def _why_pending(pod: Object, warning: Callable[[Object], str | None]) -> str | None:
+def why_pending(pod: Object, warning: Callable[[Object], str | None]) -> str | None:
     for entry in pod["status"].get("conditions") or []:
         if entry["type"] == "PodScheduled" and entry["status"] == "False":
             detail = (

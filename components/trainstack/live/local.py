@@ -1,10 +1,15 @@
 """A stack that runs on this machine."""
 
+import contextlib
 import os
-from collections.abc import Sequence
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from trainstack.live.state import LOST, DeployedRun, RunState
+from trainstack.live.state import LOST, STOPPED, DeployedRun, RunState
+from trainstack.live.target import Holding
+from trainstack.live.volume import Session, agent_arguments
 from trainstack.local.processes import records_folder
 from trainstack.local.record import Record
 from trainstack.plan.site import Site
@@ -20,6 +25,44 @@ class LocalTarget:
     def tail(self, state: RunState, lines: int) -> list[str]:
         kept = _last_lines(Path(state.run.state_dir, "console", f"{state.slot}.log"), lines)
         return kept or _last_lines(self._record(state.run).folder / f"{state.slot}.log", lines)
+
+    def holdings(self) -> list[Holding]:
+        found = []
+        for folder in records_folder(self.site).parent.glob("*/*/"):
+            record = Record(folder)
+            spec = record.read("process").get("spec", {})
+            if "roles" in spec and record.status()["state"] == "running":
+                gpus = sum(role["count"] * role["resources"]["gpus"] for role in spec["roles"])
+                found.append(Holding("local", folder.parent.name.rpartition("-")[0], spec["job"], gpus))
+        return found
+
+    def stop(self, runs: Sequence[DeployedRun]) -> None:
+        # Those that wait go first, or one would take the turn that another gives up.
+        records = sorted(map(self._record, runs), key=lambda record: record.status()["state"] == "running")
+        for record in records:
+            record.stop()
+        for record in records:
+            if record.status()["state"] == "lost":
+                record.write("status", {**record.read("status"), "state": "stopped", "reason": STOPPED})
+
+    def restart(self, runs: Sequence[DeployedRun]) -> None:
+        for run in runs:
+            self._record(run).start_run()
+
+    @contextlib.contextmanager
+    def volume(self, *call: object) -> Iterator[Session]:
+        command = [sys.executable, *agent_arguments(*call)]
+        # In a session of its own, so that after Ctrl-C it still tidies up.
+        agent = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+        )
+        with agent:
+            assert agent.stdin and agent.stdout
+            try:
+                yield Session(agent.stdout, agent.stdin)
+            finally:
+                with contextlib.suppress(BrokenPipeError):
+                    agent.stdin.close()
 
     def _record(self, run: DeployedRun) -> Record:
         return Record(records_folder(self.site) / run.objects[0])

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 State = Literal["waiting", "starting", "running", "succeeded", "failed", "stopped", "lost"]
+STOPPED = "stopped with `trainstack stop`"
 LOST = "is gone; `pulumi up --refresh` brings it back"
 
 

@@ -1,12 +1,9 @@
-"""Describes the plan as processes. Like a pod template, a description is a stored format."""
+"""Describes runs as processes. Like a pod template, a description is a stored format."""
 
 from pathlib import Path
 from typing import Any
 
-from trainstack.config.tensorboard import TensorBoardConfig
 from trainstack.config.values import seconds
-from trainstack.plan.board import board_arguments
-from trainstack.plan.experiment import Plan
 from trainstack.plan.launch import fixed_env, launch_spec
 from trainstack.plan.names import digest, slug
 from trainstack.plan.runs import JobPlan, Run
@@ -44,13 +41,3 @@ def run_process(site: Site, job: JobPlan, run: Run) -> Process:
         ],
     }
     return {"kind": "Run", "name": f"{slug(job.name, 20)}-{digest([site.id, spec])}", "spec": spec}
-
-
-def board_process(site: Site, board: TensorBoardConfig, label: str = "tensorboard") -> Process:
-    spec = {"module": "tensorboard.main", "arguments": ["--host=127.0.0.1", *board_arguments(board, site)]}
-    return {"kind": "Server", "name": site.object_name(label), "spec": spec}
-
-
-def render(plan: Plan) -> list[Process]:
-    runs = [run_process(plan.site, job, run) for job in plan.jobs.values() for run in job.runs]
-    return runs + ([board_process(plan.site, plan.config.board)] if plan.config.board else [])

@@ -77,6 +77,9 @@ def storage_problems(site: Site) -> Iterator[Problem]:
         return
     yield from _key_problems("storage", storage, storage.kind, _STORAGE_KEYS)
     yield from share_problems(site)
+    if storage.kind == "azure-files" and site.cluster.kind == "aks" and not site.cluster.subscription:
+        message = "is missing, so the storage account's name, which is global, may be someone else's; add it before `up`"
+        yield Problem(("cluster", "subscription"), message, warning=True)
     if storage.path and not storage.path.startswith("/"):
         yield Problem(("storage", "path"), "must be an absolute path; start it with /")
     if storage.inline and storage.mount_options:

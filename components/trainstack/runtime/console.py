@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import threading
+import time
 
 
 class Console:
@@ -17,6 +18,7 @@ class Console:
     def keep_in(self, path: str) -> None:
         os.makedirs(os.path.dirname(path), exist_ok=True)
         self._targets.append(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o666))
+        threading.Thread(target=self._push, daemon=True).start()
 
     def say(self, message: str) -> None:
         """Until the volume is reached, this goes to standard error, which both targets keep."""
@@ -36,6 +38,10 @@ class Console:
                     rest = chunk
                     while rest:
                         rest = rest[os.write(target, rest) :]
-        for target in self._targets[1:]:
+
+    def _push(self) -> None:
+        """An NFS client holds writes back for half a minute, which is too long for `logs --follow`."""
+        while True:
+            time.sleep(2)
             with contextlib.suppress(OSError):
-                os.close(target)
+                os.fsync(self._targets[1])

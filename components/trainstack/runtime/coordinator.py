@@ -40,7 +40,7 @@ def _reconcile(api: _Api, plan_name: str, selector: str) -> None:
         job["metadata"]["name"]: job
         for job in api.call("GET", f"{jobs_path}?labelSelector={selector}")["items"]
     }
-    changes = list(patches(json.loads(plan["plan.json"]), jobs))
+    changes = list(patches(json.loads(plan["plan.json"]), jobs, time.time()))
     if changes and api.call("GET", plan_path)["data"] == plan:
         for name, patch in changes:
             print(name, json.dumps(patch), flush=True)

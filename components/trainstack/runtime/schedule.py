@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import calendar
+import time
 from typing import Any, Dict, Iterator, Mapping
 
 REASON = "trainstack/reason"
 Job = Dict[str, Any]
 
+_REMAKE_SECONDS = 30
 _START = {"spec": {"suspend": False}}
 # Kubernetes lets nobody but its controller write a Job's status. With nothing left to do, the Job is Complete.
 _FINISH = {"spec": {"suspend": False, "completions": 0, "parallelism": 0}}
@@ -43,7 +46,7 @@ def failure(job: Job | None) -> str | None:
     return f"a {job['metadata']['labels'].get('trainstack/role', 'pod')} failed with no retries left"
 
 
-def patches(plan: list[dict[str, Any]], jobs: Mapping[str, Job]) -> Iterator[tuple[str, Job]]:
+def patches(plan: list[dict[str, Any]], jobs: Mapping[str, Job], now: float) -> Iterator[tuple[str, Job]]:
     """`plan` lists jobs, each after those it follows, with their runs' Jobs. A run's first Job decides."""
     verdicts: dict[str, str | None] = {}
     for entry in plan:
@@ -60,6 +63,12 @@ def patches(plan: list[dict[str, Any]], jobs: Mapping[str, Job]) -> Iterator[tup
             held = [name for name in live if jobs[name]["spec"].get("suspend")]
             started = len(held) < len(names)
             reason = next(filter(None, (failure(jobs.get(name)) for name in names)), None)
+            if (
+                len(present) < len(names)
+                and held
+                and all(_age(job, now) < _REMAKE_SECONDS for job in present.values())
+            ):
+                continue  # `trainstack retry` is making its Jobs again, one by one
             if succeeded(jobs.get(names[0])):
                 unfinished -= 1
                 yield from ((name, _FINISH) for name in live if jobs[name]["spec"]["completions"])
@@ -71,6 +80,10 @@ def patches(plan: list[dict[str, Any]], jobs: Mapping[str, Job]) -> Iterator[tup
                 busy += not started
                 yield from ((name, _START) for name in held)
         verdicts[entry["job"]] = verdict if unfinished else "succeeded"
+
+
+def _age(job: Job, now: float) -> float:
+    return now - calendar.timegm(time.strptime(job["metadata"]["creationTimestamp"], "%Y-%m-%dT%H:%M:%SZ"))
 
 
 def _holds_pods(job: Job | None) -> bool:
