@@ -12,7 +12,7 @@ class ClusterStack(Stack):
             "storage": {"kind": "nfs", "server": cluster.ip, "path": cluster.nfs_path},
         }
         super().__init__(folder, base, images.PYTHON, cluster.export)
-        self.cluster = cluster
+        self.cluster, self.host = cluster, cluster.ip
 
     def kubectl(self, *arguments, **options):
         return self.cluster.kubectl(f"--namespace={self.outputs['namespace']}", *arguments, **options)
@@ -25,6 +25,9 @@ class ClusterStack(Stack):
 
     def running_jobs(self):
         return {pod["metadata"]["labels"]["trainstack/job"] for pod in self.pods()}
+
+    def assert_nothing_is_left(self):
+        assert not self.cluster.get("namespace,pv", f"--selector=trainstack/stack={self.site_id}")["items"]
 
     def conditions(self):
         """How each Job has ended: Complete, Failed or None."""

@@ -48,6 +48,7 @@ def test_quickstart_trains_and_is_watched_behind_a_login(stack, cluster):
     assert get(f"http://{address}:6006/")[0] == 0
 
     board |= {"path": "/team/mnist", "tls": {"issuer": "letsencrypt"}}
+    board["annotations"] = {"traefik.ingress.kubernetes.io/router.tls": "true"}
     stack.write({**shipped("quickstart"), "tensorboard": board})
     stack.set_secret("tensorboard.password", "my: own é")
     stack.up()

@@ -1,10 +1,14 @@
 """Kinds of storage, few rights, and things that the user owns."""
 
+import contextlib
 import json
+import subprocess
+from pathlib import Path
 
 import pytest
 
 from tests.support.behaviour import TICK, is_ticking, writers
+from tests.support.groups import assert_trained
 from tests.support.stack import until
 
 REPORT = {"code": "scripts", "command": "python3 report.py"}
@@ -101,3 +105,33 @@ def test_an_unwritable_export_says_how_to_mend_it(stack, cluster):
     result = stack.wait(check=False)
     assert result.returncode == 1
     assert "as uid 1000" in result.stderr and "storage.uid" in result.stderr
+
+
+def test_a_full_volume_fails_the_run_and_retry_resumes_it(stack, cluster, request):
+    small = cluster.state / stack.name
+    small.mkdir()
+    on_node = ["nsenter", f"--target={cluster.state.pid.read_text()}", "--mount"]
+    subprocess.run([*on_node, "mount", "-t", "tmpfs", "-o", "size=40m,mode=1777", "tmpfs", small], check=True)
+    request.addfinalizer(lambda: subprocess.run([*on_node, "umount", "--lazy", small], check=True))
+    stack.volume = Path(f"/proc/{cluster.state.pid.read_text()}/root{small}")
+    stack.base["storage"], stack.image = {"kind": "host-path", "path": str(small)}, cluster.tensorflow_image
+    stack.up(
+        {
+            "jobs": {
+                "train": {"code": "trainer", "command": "python train.py --steps 400 --checkpoint-every 20"}
+            }
+        }
+    )
+    until(lambda: (stack.path("checkpoints") / "checkpoint").exists(), interval=0.02)
+    ballast = stack.volume / "ballast"
+    with contextlib.suppress(OSError), ballast.open("wb", buffering=0) as file:
+        while True:
+            file.write(bytes(65536))
+    result = stack.wait(check=False)
+    assert result.returncode != 0 and "No space left" in result.stderr
+
+    ballast.unlink()
+    stack.trainstack("retry")
+    stack.wait()
+    assert "resumed from step" in stack.console()
+    assert_trained(stack, "train")

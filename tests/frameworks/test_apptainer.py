@@ -20,6 +20,8 @@ PACKAGES = [
     "libexpat1",
     "dash",
 ]
+# Apptainer itself drops the carriage return of a CRLF in a variable.
+TEXT = "".join(AWKWARD).replace("\r", "")
 
 
 def apptainer_bin():
@@ -52,7 +54,7 @@ def test_a_fetched_script_runs_in_its_image_and_shows_in_tensorboard(stack, tmp_
         job |= {
             "image": "python.sif",
             "files": [f"{url}/convolutional.py"],
-            "env": {"TEXT": "".join(AWKWARD)},
+            "env": {"TEXT": TEXT},
         }
         job["command"] = ["python3", "convolutional.py", "--log_dir", "{{ log_dir }}", *AWKWARD]
         saver = {**TICK, "image": "python.sif", "runtime": "apptainer", "env": {"SAVE_SECONDS": 2}}
@@ -60,7 +62,7 @@ def test_a_fetched_script_runs_in_its_image_and_shows_in_tensorboard(stack, tmp_
         stack.up(experiment)
         stack.wait("train")
     seen = json.loads(stack.console().splitlines()[-1])
-    assert seen["in_image"] and seen["argv"] == AWKWARD and seen["env"]["TEXT"] == "".join(AWKWARD)
+    assert seen["in_image"] and seen["argv"] == AWKWARD and seen["env"]["TEXT"] == TEXT
     assert seen["env"]["CUDA_VISIBLE_DEVICES"] == stack.name and "HOST_ONLY" not in seen["env"]
     until(
         lambda: (

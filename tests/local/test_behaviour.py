@@ -1,6 +1,7 @@
-from tests.support.behaviour import SingleJobs
+from tests.support.behaviour import Files, SingleJobs
 from tests.support.commands import Commands
 from tests.support.groups import Groups
+from tests.support.interruptions import Interruptions
 
 
 class TestSingleJobs(SingleJobs):
@@ -12,4 +13,12 @@ class TestGroups(Groups):
 
 
 class TestCommands(Commands):
+    pass
+
+
+class TestFiles(Files):
+    pass
+
+
+class TestInterruptions(Interruptions):
     pass

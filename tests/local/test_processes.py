@@ -108,3 +108,25 @@ def test_a_stack_file_means_the_same_to_check_as_to_pulumi(stack):
     seen = json.loads((stack.path("output") / "worker-0.json").read_text())
     assert seen["argv"] == ["no", "0.0001", "12:30", "2.5e-07", "010", "true"]
     assert seen["env"]["A"] == "1 1000 off"
+
+
+def test_jobs_get_distinct_gpus_and_wait_for_them(stack):
+    devices = {f"{stack.name}-{i}" for i in range(3)}
+    stack.env["CUDA_VISIBLE_DEVICES"] = ",".join(devices)
+    job = {**TICK, "setup": "python3 report.py", "gpus": 1}
+    jobs = {"pair": {**job, "strategy": "torch", "workers": 2}, "one": job, "cpu": {**job, "gpus": 0}}
+    stack.up({"jobs": jobs})
+
+    def given(name, slot="worker-0"):
+        until(lambda: writers(stack.path("checkpoints", name), slot))
+        return json.loads((stack.path("output", name) / f"{slot}.json").read_text())["env"][
+            "CUDA_VISIBLE_DEVICES"
+        ]
+
+    assert {given("pair"), given("pair", "worker-1"), given("one")} == devices and given("cpu") == ""
+    stack.up({"jobs": {**jobs, "late": job, "huge": {**job, "gpus": 4}}})
+    assert "this machine has 3" in stack.wait("huge", check=False).stderr
+    assert "other runs hold the GPUs" in stack.trainstack("status", "late").stdout
+    assert json.loads(stack.trainstack("status", "--all", "--json").stdout)[0]["gpus"] == 2
+    (stack.path("checkpoints", "one") / "finish").touch()
+    assert given("late") == given("one")

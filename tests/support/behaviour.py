@@ -1,11 +1,13 @@
 """What holds on every target. Each target's tests inherit these, and give them a `stack` fixture."""
 
 import base64
+import hashlib
 import itertools
 import json
 import time
 
 from tests.support.stack import read, until
+from tests.support.web import serving
 
 TICK = {"code": "scripts", "command": "python3 tick.py"}
 AWKWARD = [
@@ -138,3 +140,35 @@ class SingleJobs:
 
 def spellings(secret):
     return [secret, base64.b64encode(secret.encode()).decode()]
+
+
+class Files:
+    def test_files_are_fetched_once_and_bad_ones_fail_before_the_command(self, stack):
+        script = (stack.folder / "scripts/report.py").read_bytes()
+        right = hashlib.sha256(script).hexdigest()
+        with serving({"report.py": script}, stack.host) as (url, asked):
+            job = {"command": "python3 report.py"}
+            files = [
+                f"{url}/flaky/report.py",
+                {"url": f"{url}/report.py", "path": "lib/copy.py", "sha256": right},
+            ]
+            jobs = {
+                "train": {**job, "files": files, "strategy": "torch", "workers": 3},
+                "wrong": {**job, "files": [{"url": f"{url}/wrong/report.py", "sha256": "f" * 64}]},
+                "absent": {**job, "files": [f"{url}/absent/other.py?signature=hunter2"]},
+                "broken": {**job, "files": [f"{url}/broken/report.py"]},
+            }
+            stack.up({"jobs": jobs})
+            said = stack.wait(check=False).stderr
+        assert (asked.count("/flaky/report.py"), asked.count("/report.py")) == (2, 1)
+        for index in range(3):
+            assert json.loads((stack.path("output") / f"worker-{index}.json").read_text())["files"] == [
+                "lib",
+                "report.py",
+            ]
+        assert f"{url}/wrong/report.py: its sha256 is {right}" in said
+        assert f"{url}/absent/other.py: HTTP Error 404" in said and "hunter2" not in said
+        assert f"{url}/broken/report.py: the connection closed" in said
+        for name in ("wrong", "absent", "broken"):
+            assert not list(stack.path("output", name).iterdir())
+            assert not list(stack.path("runs", name).glob("files/*/*"))

@@ -37,6 +37,8 @@ def shipped(name):
 
 class Stack:
     project = "lab"
+    # Where jobs reach a server that a test runs.
+    host = "127.0.0.1"
 
     def __init__(self, folder, base=None, image=None, volume=None):
         """`base` and `image` are added to every experiment; `volume` is the volume's top on this machine."""
@@ -96,8 +98,11 @@ class Stack:
         if experiment is not None:
             self.write(experiment)
         result = self.pulumi("up", "--yes", "--skip-preview", *flags)
-        self.outputs = json.loads(self.pulumi("stack", "output", "--json", "--show-secrets").stdout)
+        self.read_outputs()
         return result
+
+    def read_outputs(self):
+        self.outputs = json.loads(self.pulumi("stack", "output", "--json", "--show-secrets").stdout)
 
     def assert_up_changes_nothing(self, *flags):
         result = self.pulumi("up", "--yes", "--skip-preview", "--expect-no-changes", *flags)
@@ -136,6 +141,9 @@ class Stack:
 
     def assert_nothing_runs(self):
         assert not self.running_jobs()
+
+    def assert_nothing_is_left(self):
+        assert not self.processes()
 
     def files(self):
         top = self.volume / self.project / self.name

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from trainstack.cli import control, inspect, offline, watch
+from trainstack.cli import control, diff, inspect, offline, scaffold, watch
 from trainstack.config.problems import ConfigError
 from trainstack.live.state import LiveError
 
@@ -15,7 +15,7 @@ app = typer.Typer(
     rich_markup_mode="markdown",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (offline.check, offline.render):
+for command in (offline.check, offline.render, diff.diff, scaffold.init, scaffold.new):
     app.command(rich_help_panel="Offline")(command)
 for command in (
     inspect.status,

@@ -1,5 +1,6 @@
 """Config as plain data, with the file and line that each value came from."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -49,6 +50,8 @@ class Document:
         path = problem.path
         hidden = is_secret(path) or path in self.encrypted
         value = None if hidden else self.spellings.get(path) or shown(self.at(path))
+        # The login in a URL is a secret too.
+        value = value and re.sub(r"//[^/]*(@|\.\.\.$)", "//...", value) if "files" in path else value
         return replace(problem, origin=self.origin(path), value=value)
 
 

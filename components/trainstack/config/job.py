@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, cast
 
 from pydantic import Field, SecretStr, TypeAdapter, model_validator
 
+from trainstack.config.files import FileConfig
 from trainstack.config.values import (
     AbsolutePath,
     AnyText,
@@ -146,11 +147,16 @@ class JobConfig(Resources):
     command: Annotated[str | list[AnyText] | None, parsed_by(_command)] = Field(
         default=None, description="A list, or a string that is split as a shell would. No shell runs it."
     )
-    image: Word | None = Field(default=None, description="Needed on a cluster; `local` ignores it.")
+    image: Word | None = Field(
+        default=None, description="Needed on a cluster; `local` ignores it without `runtime`."
+    )
     code: Annotated[CodeConfig | str | None, shorthand(CodeConfig, "path")] = Field(
         default=None, description="A folder that is shipped with the job and is its working folder."
     )
     setup: Text | None = Field(default=None, description="A shell script that each pod runs first.")
+    files: list[Annotated[FileConfig | str, shorthand(FileConfig, "url")]] = Field(
+        default=[], description="Files to fetch into the working folder, before `setup`."
+    )
     workdir: Text | None = Field(default=None, description="Another working folder, relative to the code.")
     env: dict[EnvName, AnyText] = Field(default={}, description="Environment variables.")
     secrets: dict[EnvName, Annotated[SecretRef | SecretStr | str, parsed_by(_secret)]] = Field(
@@ -186,6 +192,10 @@ class JobConfig(Resources):
     service_account: ObjectName | None = Field(default=None, description="An existing service account.")
     volumes: list[VolumeConfig] = Field(default=[], description="Further volumes.")
     launcher: bool = Field(default=True, description="`false` runs the command or the entrypoint directly.")
+    runtime: Literal["apptainer"] | None = Field(
+        default=None,
+        description="On `local`, runs the job inside its `image`: a `.sif` file or a `docker://` name.",
+    )
     pod_spec: dict[str, Any] = Field(default={}, description="Merged into the pod's spec, last.")
 
     # The fields above accept several spellings; validation leaves the one that these return.
@@ -197,6 +207,10 @@ class JobConfig(Resources):
     @property
     def source(self) -> CodeConfig | None:
         return cast(CodeConfig | None, self.code)
+
+    @property
+    def downloads(self) -> list[FileConfig]:
+        return [file for file in self.files if isinstance(file, FileConfig)]
 
     @property
     def follows(self) -> list[str]:

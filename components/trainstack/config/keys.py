@@ -5,6 +5,7 @@ from functools import cache
 from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
+from pydantic import SecretStr
 from pydantic.alias_generators import to_camel
 
 from trainstack.config.document import Document
@@ -79,16 +80,11 @@ class _Walker:
     def check_scalar(self, value: Any, types: tuple[Any, ...], typed_path: KeyPath, path: KeyPath) -> None:
         if typed_path in self.source.encrypted:
             self.result.encrypted.add(path)
-            if not is_secret(path):
+            if SecretStr not in types:
                 self.report(
                     path, "is a Pulumi secret, but would be shown in clear here; move it under `secrets`"
                 )
-        elif (
-            is_secret(path)
-            and str in types
-            and self.source.origin(typed_path)
-            and isinstance(value, str | int)
-        ):
+        elif SecretStr in types and self.source.origin(typed_path) and isinstance(value, str | int):
             command = f"pulumi config set --secret --path 'trainstack:experiment.{dotted(path)}'"
             self.report(path, f"is in clear in this file; set it with `{command}`", warning=True)
         if typed := self.source.spellings.get(typed_path):

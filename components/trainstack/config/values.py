@@ -94,6 +94,12 @@ def gpu_count(value: object) -> float:
     return int(number) if number.is_integer() else number
 
 
+def folder_name(name: str) -> str:
+    if len(name.encode()) > 100 or not re.fullmatch(r"\w[\w .=,+-]*(?<! )", name):
+        raise ValueError("names a folder; use up to 100 bytes of letters, digits, spaces and _ . = , + -")
+    return name
+
+
 def mebibytes(value: object) -> int:
     """Every unit is read as binary, so 8GB, 8G and 8Gi are the same."""
     match = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([a-zA-Z]*)", text(value).strip())
@@ -163,13 +169,7 @@ ObjectName = Annotated[
         "is not a Kubernetes name; use lower-case letters, digits, hyphens and dots",
     ),
 ]
-FolderName = Annotated[
-    Text,
-    matching(
-        r"(?=.{1,100}$)\w[\w .=,+-]*(?<! )",
-        "names a folder; use up to 100 letters, digits, spaces and _ . = , + -, starting with a letter or digit",
-    ),
-]
+FolderName = Annotated[Text, AfterValidator(folder_name)]
 EnvName = Annotated[
     Text,
     matching(

@@ -35,7 +35,7 @@ class Refused(Exception):
 def entries(path: str) -> Iterator[str]:
     """The file, or the folder and all under it."""
     yield path
-    for folder, folders, files in os.walk(path, onerror=_raise):
+    for folder, folders, files in os.walk(path, onerror=_raise) if os.path.isdir(path) else ():
         yield from (
             os.path.join(folder, name) for name in sorted(folders + files) if not name.endswith(_PARTIAL)
         )
@@ -178,7 +178,8 @@ if __name__ == "__main__":
         threading.Thread(target=_keep_pod_alive, daemon=True).start()
     try:
         globals()[operation](*arguments)
-    except BrokenPipeError:
-        os._exit(1)
     except (OSError, Refused) as problem:
-        _reply(error=explain(problem))
+        # The command may be gone, and then nobody is left to tell.
+        with contextlib.suppress(BrokenPipeError):
+            _reply(error=explain(problem))
+        os._exit(1)

@@ -4,8 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from trainstack.config.values import seconds
+from trainstack.local.gpus import VISIBLE
 from trainstack.plan.launch import fixed_env, launch_spec
 from trainstack.plan.names import digest, slug
+from trainstack.plan.roles import Role
 from trainstack.plan.runs import JobPlan, Run
 from trainstack.plan.site import LOCAL_FOLDER, Site
 
@@ -35,9 +37,19 @@ def run_process(site: Site, job: JobPlan, run: Run) -> Process:
                 "count": role.count,
                 "resources": {"gpus": role.gpus, "millicores": role.millicores, "mebibytes": role.mebibytes},
                 "env": fixed_env(run, role),
-                "launch": launch_spec(site, job, run, role) | place,
+                "launch": launch_spec(site, job, run, role) | place | _container(site, job, run, role),
             }
             for role in job.roles
         ],
     }
     return {"kind": "Run", "name": f"{slug(job.name, 20)}-{digest([site.id, spec])}", "spec": spec}
+
+
+def _container(site: Site, job: JobPlan, run: Run, role: Role) -> dict[str, Any]:
+    if not job.config.runtime:
+        return {}
+    image = str(job.config.image)
+    if "://" not in image:
+        image = str(site.project.root / image) if image.endswith(".sif") else f"docker://{image}"
+    env = sorted({*fixed_env(run, role), *job.config.secrets, "USER", VISIBLE})
+    return {"container": {"image": image, "gpus": role.gpus > 0, "volume": site.volume_root, "env": env}}

@@ -1,7 +1,9 @@
 """Does for one run what the Job controller and the coordinator do on a cluster."""
 
 import contextlib
+import itertools
 import json
+import math
 import os
 import signal
 import subprocess
@@ -11,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
+from trainstack.local import gpus
 from trainstack.local.ports import free_ports
 from trainstack.local.record import MARK, Record, end_marked, try_lock
 from trainstack.runtime.spec import INTERRUPTED
@@ -32,6 +35,7 @@ class Member:
     launcher: "subprocess.Popen[bytes] | None" = None
     failures: int = 0
     start_at: float = 0
+    devices: str = ""
 
     @property
     def slot(self) -> str:
@@ -84,6 +88,7 @@ class Supervisor:
                 raise Failed(f"{run} failed: {status['reason']}")
         if unfinished := [run for run, status in earlier.items() if status["state"] != "succeeded"]:
             return f"follows {unfinished[0]}"
+        turn = None
         if order["maxParallel"]:
             turns = (
                 self.record.folder.parent / "turns" / f"{self.spec['job']}.{i}"
@@ -92,7 +97,22 @@ class Supervisor:
             turn = next(filter(None, map(try_lock, turns)), None)
             if not turn:
                 return "`maxParallel` runs are going"
-            self.locks.append(turn)
+        return self.take_gpus(turn)
+
+    def take_gpus(self, turn: IO[str] | None) -> str | None:
+        """A part of a GPU gets a whole one. The turn is kept only along with the GPUs."""
+        wanted = [math.ceil(member.role["resources"]["gpus"]) for member in self.members]
+        if sum(wanted) and sum(wanted) > len(gpus.devices()):
+            raise Failed(
+                f"it needs {sum(wanted)} GPUs, and this machine has {len(gpus.devices())}; lower `gpus`"
+            )
+        held = gpus.try_reserve(sum(wanted))
+        if held is None:
+            return "other runs hold the GPUs"
+        self.locks = [*held.values(), *filter(None, [turn])]
+        free = iter(held)
+        for member, count in zip(self.members, wanted, strict=True):
+            member.devices = ",".join(itertools.islice(free, count))
         return None
 
     def supervise(self) -> None:
@@ -135,6 +155,7 @@ class Supervisor:
         env = {
             "USER": "trainstack",
             **os.environ,
+            gpus.VISIBLE: member.devices,
             **member.role["env"],
             **self.record.read("secrets"),
             "TRAINSTACK_INDEX": str(member.index),

@@ -137,11 +137,11 @@ def _pod(site: Site, job: JobPlan, run: Run, role: Role, generation: str) -> Man
         mounts.append(RUNTIME_MOUNT)
         volumes.append({"name": "runtime", "configMap": {"name": _runtime_name(site, job)}})
     if job.code:
-        mounts += [mount("code", _CODE, read_only=True), mount("scratch", _SCRATCH)]
-        volumes += [
-            {"name": "code", "configMap": {"name": _code_name(site, job)}},
-            {"name": "scratch", "emptyDir": {}},
-        ]
+        mounts.append(mount("code", _CODE, read_only=True))
+        volumes.append({"name": "code", "configMap": {"name": _code_name(site, job)}})
+    if job.code or config.files:
+        mounts.append(mount("scratch", _SCRATCH))
+        volumes.append({"name": "scratch", "emptyDir": {}})
     for i, volume in enumerate(config.volumes):
         mounts.append(mount(f"extra-{i}", volume.mount_path, volume.read_only))
         volumes.append({"name": f"extra-{i}", **_source(volume)})
@@ -152,7 +152,7 @@ def _pod(site: Site, job: JobPlan, run: Run, role: Role, generation: str) -> Man
         command = [str(word) for word in run.commands[role.name].argv]
     main = container(
         CONTAINER,
-        config.image,
+        config.image and config.image.removeprefix("docker://"),
         command,
         workingDir=None if config.launcher else config.workdir,
         env=_env(site, job, run, role),

@@ -76,7 +76,7 @@ class Code:
 def read_code(folder: Path, exclude: Sequence[str], skip: Sequence[Path] = ()) -> Code:
     """`skip` holds what changes with the experiment itself, such as its stack files."""
     folder = folder.resolve()
-    if not folder.is_dir():
+    if not os.path.isdir(folder):
         raise CodeError(f"is not a folder ({folder}); give a folder's path, relative to Pulumi.yaml")
     try:
         sizes: dict[str, int] = {}

@@ -21,6 +21,9 @@ from trainstack.plan.pools import Pool, plan_pool
 from trainstack.plan.runs import JobPlan, plan_job
 from trainstack.plan.site import DEFAULT_NAME, Site
 
+MAX_JOBS = 500
+MAX_RUNS = 5000
+
 
 @dataclass
 class Plan:
@@ -55,6 +58,12 @@ def plan_experiment(config: ExperimentConfig, project: Project, stack: str, name
     elif config.pools and "kind" not in config.cluster.model_fields_set:
         message = "are of no use on this machine; set `cluster`"
         plan.problems.append(Problem(("pools",), message, warning=True, rests_on=(("cluster",),)))
+    if len(config.jobs) > MAX_JOBS:
+        plan.problems.append(Problem(("jobs",), f"are more than {MAX_JOBS}; use `sweep`, or several stacks"))
+        return plan
+    if sum(min(job_rules.trial_count(job), job_rules.MAX_TRIALS) for job in config.jobs.values()) > MAX_RUNS:
+        plan.problems.append(Problem(("jobs",), f"make more than {MAX_RUNS:,} runs; use several stacks"))
+        return plan
     for job_name in _in_order(config.jobs, plan.problems):
         _add_job(plan, job_name, config.jobs[job_name])
     return plan

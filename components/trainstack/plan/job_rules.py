@@ -1,6 +1,7 @@
 """Rules for a job that span several keys."""
 
 import math
+import os
 from collections.abc import Iterator, Mapping
 
 from pydantic.alias_generators import to_camel
@@ -18,7 +19,12 @@ MAX_LOCAL_PROCESSES = 256
 
 
 def job_problems(name: str, job: JobConfig, site: Site, pools: Mapping[str, Pool]) -> Iterator[Problem]:
-    found = [*_command_problems(job, site), *_group_problems(job), *_sweep_problems(job, site)]
+    found = [
+        *_command_problems(job, site),
+        *_group_problems(job),
+        *_sweep_problems(job, site),
+        *_file_problems(job, site),
+    ]
     if not site.local:
         found += [*_pod_problems(job, site), *fit_problems(job, pools), *_scheduler_problems(job, site)]
     for problem in found:
@@ -46,7 +52,7 @@ def _command_problems(job: JobConfig, site: Site) -> Iterator[Problem]:
     if job.source and job.source.volume and climbs(job.source.volume):
         yield Problem(("code", "volume"), "leaves the volume; give a path from its top, such as data/repo")
     if not job.launcher:
-        for key in ("code", "setup"):
+        for key in ("code", "setup", "files"):
             if getattr(job, key):
                 yield Problem((key,), "needs the launcher; remove this, or `launcher: false`")
         if job.strategy != "single":
@@ -55,6 +61,30 @@ def _command_problems(job: JobConfig, site: Site) -> Iterator[Problem]:
         if site.local and isinstance(value, SecretRef) and value.secret:
             message = "names a Kubernetes Secret, and `local` has none; use a Pulumi secret"
             yield Problem(("secrets", key), message, rests_on=(KIND,))
+
+
+def _file_problems(job: JobConfig, site: Site) -> Iterator[Problem]:
+    names = [file.name for file in job.downloads]
+    for i, name in enumerate(names):
+        if name in names[:i]:
+            yield Problem(("files", i), f"is a second file named {name}; give it another `path`")
+    if names and job.source and job.source.volume:
+        yield Problem(
+            ("files",), "would be written into your code on the volume; put them there with `trainstack cp`"
+        )
+    is_file = (job.image or "").endswith(".sif")
+    if is_file and not site.local:
+        yield Problem(
+            ("image",),
+            "is a file, and Kubernetes needs a registry; push it, and write its name",
+            rests_on=(KIND,),
+        )
+    elif job.runtime and not job.image and site.local:
+        yield Problem(("image",), "is missing, and `runtime` needs it; write a .sif file or a docker:// name")
+    elif is_file and not job.runtime:
+        yield Problem(("image",), "is ignored on this machine; add `runtime: apptainer`", warning=True)
+    elif is_file and "://" not in str(job.image) and not os.path.isfile(site.project.root / str(job.image)):
+        yield Problem(("image",), "is not there; give its path, relative to Pulumi.yaml")
 
 
 def _group_problems(job: JobConfig) -> Iterator[Problem]:

@@ -21,8 +21,11 @@ def fixed_env(run: Run, role: Role) -> dict[str, str]:
 def launch_spec(site: Site, job: JobPlan, run: Run, role: Role) -> dict[str, Any]:
     """The part that all targets share. A target adds `generation`, `network`, `archive` and `scratch`."""
     command, source, fixed = run.commands[role.name], job.config.source, fixed_env(run, role)
+    files = [{"url": file.url, "path": file.name, "sha256": file.sha256} for file in job.config.downloads]
     return {
         "format": 1,
+        # Keys that few jobs use are left out when unset.
+        **({"files": files} if files else {}),
         "command": command.argv,
         "env": {key: value for key, value in command.env.items() if key not in fixed},
         "setup": job.config.setup,

@@ -90,6 +90,7 @@ def plan_job(
         "image": config.image,
         "code": code.digest if code else config.source and config.source.volume,
         "setup": config.setup,
+        "files": [[file.url, file.name, file.sha256] for file in config.downloads],
         "workdir": config.workdir,
         "command": config.argv,
         "env": config.env,

@@ -1,8 +1,8 @@
 """What all the parts of one experiment share: who owns them, where they run and where their files go."""
 
+import os
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 from trainstack.config.cluster import ClusterConfig
 from trainstack.config.project import Project
@@ -41,7 +41,7 @@ class Site:
         if not self.local:
             return self.storage.mount_path.rstrip("/")
         chosen = self.storage.path if self.storage.kind in (None, "host-path") else None
-        return str(self.project.root / Path(chosen or f"{LOCAL_FOLDER}/volume").expanduser())
+        return str(self.project.root / os.path.expanduser(chosen or f"{LOCAL_FOLDER}/volume"))
 
     def folder(self, *parts: str) -> str:
         """A folder in this stack's part of the volume."""

@@ -10,6 +10,7 @@ import signal
 import time
 
 from . import markers, strategies, workspace
+from .apptainer import contain
 from .children import Children, adopt_orphans
 from .console import Console
 from .group import Hub, Link
@@ -75,12 +76,16 @@ class Launcher:
             from .rendezvous import serve
 
             serve(listen(spec.members[spec.slot][0], spec.rendezvous_port), self.rendezvous)
+        if spec.files:  # now, since an upgrade may swap this folder during the wait for the lease
+            from . import downloads  # noqa: F401
         workspace.make_folders(spec)
         self.take_lease()
         if self.finished_earlier():
             return 0
         self.console.keep_in(os.path.join(spec.state_dir, "console", f"{spec.slot}.log"))
         self.cwd = workspace.working_folder(spec)
+        if spec.files:
+            self.bring_files()
         if spec.setup:
             self.start(["/bin/sh", "-e", "-c", spec.setup], [strategies.base_environment(spec)])
             if code := self.until_exit():
@@ -107,6 +112,21 @@ class Launcher:
                 self.next_order(random.uniform(0.2, 0.8))
         self.leased = True
 
+    def bring_files(self) -> None:
+        """The leader fetches them. The others wait for as long as it is there to do so."""
+        from . import downloads
+
+        if self.spec.slot == self.spec.leader:
+            downloads.fetch(self.spec, self.next_order)
+        seen = time.monotonic()
+        while downloads.missing(self.spec):
+            self.next_order()
+            if self.lease.has_peer(self.spec.leader):
+                seen = time.monotonic()
+            elif time.monotonic() - seen > self.spec.start_timeout:
+                raise Interrupted("the leader did not come within `startTimeout`; giving this place back")
+        downloads.place(self.spec, str(self.cwd))
+
     def next_order(self, timeout: float = 1) -> str:
         """Waits for anything to happen. Returns the leader's word, if that is what it was."""
         link, word = None, ""
@@ -123,7 +143,7 @@ class Launcher:
         self.start([self.spec.fill(word) for word in self.spec.command], strategies.environments(self.spec))
 
     def start(self, argv: list[str], envs: list[dict[str, str]]) -> None:
-        self.children = Children(argv, envs, self.cwd, self.console.writer)
+        self.children = Children(*contain(self.spec, argv, envs, self.cwd), self.cwd, self.console.writer)
 
     def result(self) -> int | None:
         code = self.children.result() if self.children else None

@@ -60,6 +60,18 @@ class Lease:
     def held(self) -> bool:
         return time.monotonic() - self._renewed < FENCE_SECONDS
 
+    def has_peer(self, slot: str) -> bool:
+        """Whether that member of this generation is alive."""
+        now = _modified(self._path)
+        with contextlib.suppress(FileNotFoundError):
+            names = (
+                name
+                for name in os.listdir(self._folder)
+                if name.startswith(f"{self._spec.generation}.{slot}.")
+            )
+            return any(now - _modified(os.path.join(self._folder, name)) < STALE_SECONDS for name in names)
+        return False
+
     def release(self) -> None:
         with contextlib.suppress(OSError):
             os.unlink(self._path)

@@ -16,6 +16,8 @@ class Spec:
         self.command: list[str | list[str]] = fields["command"]
         self.env: dict[str, str | list[str]] = fields["env"]
         self.setup: str | None = fields["setup"]
+        self.files: list[dict[str, Any]] = fields.get("files", [])
+        self.container: dict[str, Any] | None = fields.get("container")
         self.archive: str | None = fields["archive"]
         self.code: str | None = fields["code"]
         self.workdir: str | None = fields["workdir"]

@@ -41,9 +41,9 @@ def working_folder(spec: Spec) -> str | None:
     folder = spec.code
     if folder and not os.path.isdir(folder):
         raise Unready(f"there is no code at {folder}; copy it to the volume, or mend `code.volume`")
-    if spec.archive:
+    if spec.archive or spec.files:
         folder = os.path.join(spec.scratch, f"code-{spec.slot}")
-        if not os.path.isdir(folder):
+        if spec.archive and not os.path.isdir(folder):
             _unpack(spec.archive, folder)
     return os.path.join(folder or "", spec.workdir) if spec.workdir else folder
 

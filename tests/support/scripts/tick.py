@@ -28,3 +28,5 @@ while time.monotonic() < stop_at:
     if (folder / "finish").exists() and not slot.startswith("ps"):
         break
     time.sleep(0.2)
+else:
+    (folder / "saved").touch()

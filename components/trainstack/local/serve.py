@@ -1,0 +1,30 @@
+"""Lays out what a server's description asks for, and then becomes that server."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from trainstack.local.record import Record
+
+
+def serve(record: Record) -> None:
+    spec = record.read("process")["spec"]
+    env = {**os.environ, **spec.get("env", {}), **record.read("secrets")}
+    for folder in spec.get("folders", []):
+        os.makedirs(folder, exist_ok=True)
+    for name, text in spec.get("files", {}).items():
+        (record.folder / name).write_text(text)
+    for name, target in spec.get("links", {}).items():
+        link = Path(name)
+        link.parent.mkdir(exist_ok=True)
+        link.unlink(missing_ok=True)
+        link.symlink_to(target)
+    if "beside" in spec:
+        subprocess.Popen(spec["beside"], env=env)
+    port = f"--port={record.read('status')['port']}"
+    os.execve(sys.executable, [sys.executable, "-m", spec["module"], *spec["arguments"], port], env)
+
+
+if __name__ == "__main__":
+    serve(Record(sys.argv[1]))

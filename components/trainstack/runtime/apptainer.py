@@ -1,0 +1,49 @@
+"""Runs a command inside its image, on a machine that has Apptainer or Singularity."""
+
+from __future__ import annotations
+
+import os
+
+from .spec import Spec
+from .workspace import Unready
+
+
+def contain(
+    spec: Spec, argv: list[str], envs: list[dict[str, str]], cwd: str | None
+) -> tuple[list[str], list[dict[str, str]]]:
+    if not spec.container:
+        return argv, envs
+    import shutil
+
+    program = shutil.which("apptainer") or shutil.which("singularity")
+    if not program:
+        raise Unready(
+            "`runtime: apptainer` needs `apptainer` on PATH; install it, or load its module, before `up`"
+        )
+    cwd = cwd or os.getcwd()
+    # Its own, so that `setup` can install there and packages in the user's home stay out.
+    home = os.path.join(spec.scratch, f"home-{spec.slot}")
+    os.makedirs(home, exist_ok=True)
+    # Without --no-eval, the image's shell would expand `$(...)` in arguments and variables.
+    flags = [
+        "--cleanenv",
+        "--no-eval",
+        f"--home={home}",
+        f"--pwd={cwd}",
+        *(["--nv"] * spec.container["gpus"]),
+    ]
+    for folder in filter(os.path.isdir, (spec.container["volume"], cwd)):
+        field = folder.replace('"', '""')  # the option is a line of CSV
+        flags.append(f'--mount=type=bind,"src={field}","dst={field}"')
+
+    def passed(env: dict[str, str]) -> dict[str, str]:
+        """What the job and the launcher set goes in; the rest of this machine's environment stays out."""
+        assert spec.container
+        ours = {*spec.container["env"], *spec.env, *(env.keys() - os.environ.keys())}
+        inside = {key: env[key] for key in env if key in ours or key.startswith("TRAINSTACK_")}
+        prefix = f"{os.path.basename(program).upper()}ENV_"
+        return {**os.environ, **{prefix + key: value for key, value in inside.items()}}
+
+    return [program, "--silent", "exec", *flags, spec.container["image"], *argv], [
+        passed(env) for env in envs
+    ]
