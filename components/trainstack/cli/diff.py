@@ -1,0 +1,51 @@
+"""`trainstack diff`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from trainstack.cli.options import Json, print_json
+from trainstack.config.project import Project
+
+
+def diff(
+    base: Annotated[
+        str,
+        typer.Option(
+            metavar="REF",
+            help="A branch, tag or commit. Counts from where this branch left it, as a merge would.",
+        ),
+    ] = "HEAD",
+    manifests: Annotated[bool, typer.Option("--manifests", help="Show the objects' diff too.")] = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print a pull request's comment.")] = False,
+    json: Json = False,
+    fail_on_destructive: Annotated[
+        bool,
+        typer.Option(
+            "--fail-on-destructive",
+            help="Exit with 3 if a run is stopped, a pool goes, storage is at risk or a stack's file is deleted.",
+        ),
+    ] = False,
+) -> None:
+    """Say what your edits mean for runs, pools, storage and cost. Needs git, and no credentials.
+
+    Exits with 1 if a stack that they touch has mistakes.
+    """
+    from trainstack.review import comment, report
+    from trainstack.review.stacks import review
+
+    if markdown and json:
+        raise typer.BadParameter("give one of --markdown and --json")
+    result = review(Project.find(Path.cwd()), base)
+    if json:
+        print_json(report.as_data(result))
+    elif markdown:
+        print(comment.as_markdown(result))
+    else:
+        typer.echo(report.as_text(result, manifests))
+    if any(stack.errors for stack in result.stacks):
+        raise typer.Exit(1)
+    if fail_on_destructive and (names := [stack.name for stack in result.stacks if stack.destructive]):
+        typer.secho(f"error: destructive for {report.printable(', '.join(names))}", err=True, fg="red")
+        raise typer.Exit(3)

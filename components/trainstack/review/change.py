@@ -1,0 +1,55 @@
+"""The result of a review."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from trainstack.plan.cost import Cost
+
+
+@dataclass(frozen=True)
+class Note:
+    """A sentence of ours. Users' text is only ever in `values`, so that each output can quote it."""
+
+    template: str
+    values: tuple[str, ...] = ()
+    destructive: bool = False
+
+    def fill(self, quote: Callable[[str], str] = str) -> str:
+        return self.template.format(*map(quote, self.values))
+
+
+@dataclass
+class StackChange:
+    name: str
+    # `repaired` had mistakes at the base, and `broken` has them now.
+    status: Literal["added", "changed", "deleted", "broken", "repaired"]
+    # For each of start, stop, resume and keep, the runs as `<job>/<run>`.
+    runs: dict[str, list[str]] = field(default_factory=dict)
+    # For each pool that the stack owns: create, update, replace or delete.
+    pools: dict[str, str] = field(default_factory=dict)
+    storage_risks: list[Note] = field(default_factory=list)
+    warnings: list[Note] = field(default_factory=list)
+    # What else changes, without restarting a run.
+    updates: list[str] = field(default_factory=list)
+    # The settings and code that differ.
+    causes: list[Note] = field(default_factory=list)
+    before: Cost | None = None
+    after: Cost | None = None
+    errors: list[str] = field(default_factory=list)
+    manifests: str = ""
+
+    @property
+    def destructive(self) -> bool:
+        return bool(
+            self.runs.get("stop")
+            or {"replace", "delete"} & set(self.pools.values())
+            or any(note.destructive for note in self.storage_risks + self.warnings)
+        )
+
+
+@dataclass(frozen=True)
+class Review:
+    ref: str
+    commit: str
+    stacks: list[StackChange]
