@@ -1,4 +1,4 @@
-"""Other frameworks for the slow tests, each built once into the user's cache."""
+"""Other frameworks and programs for the slow tests, each built once into the user's cache."""
 
 import fcntl
 import os
@@ -14,6 +14,7 @@ import pytest
 OLD_TENSORFLOW = "2.17.1"
 HOROVOD = "0.28.1"
 TORCH = "2"
+ACTIONLINT = "1.7.12"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "trainstack"
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 
@@ -51,13 +52,22 @@ def horovod_site():
 
 def torch_bin():
     """The bin folder of an environment with `python` and `torchrun`, for the CPU."""
+    return conda_bin(f"torch-{TORCH}", f"pytorch-cpu={TORCH}", "numpy")
+
+
+def workflow_tools_bin():
+    """The bin folder of an environment with actionlint, the shellcheck that it calls, and jq."""
+    return conda_bin(f"actionlint-{ACTIONLINT}", f"actionlint={ACTIONLINT}", "shellcheck", "jq")
+
+
+def conda_bin(name, *packages):
     micromamba = need("micromamba")
 
     def build(folder):
         channel = ["--override-channels", "--channel", "conda-forge"]
-        run(micromamba, "create", "--yes", "--prefix", folder, *channel, f"pytorch-cpu={TORCH}", "numpy")
+        run(micromamba, "create", "--yes", "--prefix", folder, *channel, *packages)
 
-    return cached(f"torch-{TORCH}", build) / "bin"
+    return cached(name, build) / "bin"
 
 
 def cached(name, build):
