@@ -7,12 +7,14 @@ if TYPE_CHECKING:
     from trainstack.config.cluster import ClusterConfig
     from trainstack.config.experiment import ExperimentConfig
     from trainstack.config.job import JobConfig
+    from trainstack.config.notebook import NotebookConfig
     from trainstack.config.pool import PoolConfig
     from trainstack.config.storage import StorageConfig
     from trainstack.config.tensorboard import TensorBoardConfig
     from trainstack.experiment import Experiment
     from trainstack.gpu_node_pool import GpuNodePool
     from trainstack.nfs_volume import NfsVolume
+    from trainstack.notebook import Notebook
     from trainstack.program import run_stack
     from trainstack.tensorboard import TensorBoard
     from trainstack.training_job import TrainingJob
@@ -24,6 +26,8 @@ __all__ = [
     "GpuNodePool",
     "JobConfig",
     "NfsVolume",
+    "Notebook",
+    "NotebookConfig",
     "PoolConfig",
     "StorageConfig",
     "TensorBoard",
@@ -40,6 +44,8 @@ _MODULES = {
     "GpuNodePool": "gpu_node_pool",
     "JobConfig": "config.job",
     "NfsVolume": "nfs_volume",
+    "Notebook": "notebook",
+    "NotebookConfig": "config.notebook",
     "PoolConfig": "config.pool",
     "StorageConfig": "config.storage",
     "TensorBoard": "tensorboard",

@@ -1,4 +1,4 @@
-"""A whole experiment: pools, the volume, the jobs and TensorBoard."""
+"""A whole experiment: pools, the volume, the jobs, TensorBoard and a notebook."""
 
 from typing import Any
 
@@ -13,6 +13,8 @@ from trainstack.gpu_node_pool import GpuNodePool
 from trainstack.manifests.tensorboard import LABEL
 from trainstack.manifests.volume import pod_volume
 from trainstack.nfs_volume import NfsVolume
+from trainstack.notebook import Notebook
+from trainstack.plan import notebook
 from trainstack.plan.experiment import Plan
 from trainstack.plan.load import plan_document
 from trainstack.tensorboard import TensorBoard
@@ -50,10 +52,17 @@ class Experiment(pulumi.ComponentResource):
             coordinate(deployer, list(self.jobs.values()), self, "coordinator")
         board = plan.config.board
         self.tensorboard = board and TensorBoard(f"{name}-{LABEL}", board, volume=self.volume, opts=child)
+        self.notebook: Notebook | None = None
+        if self.tensorboard and (jupyter := plan.config.jupyter):
+            self.notebook = Notebook(
+                f"{name}-{notebook.LABEL}", jupyter, tensorboard=self.tensorboard, opts=child
+            )
 
         self.outputs: dict[str, Any] = {
             "tensorboard_url": self.tensorboard and self.tensorboard.url,
             "tensorboard_password": self.tensorboard and self.tensorboard.password,
+            "notebook_url": self.notebook and self.notebook.url,
+            "notebook_token": self.notebook and self.notebook.token,
             "namespace": deployer.namespace,
             "runs": pulumi.Output.all(*(job.runs for job in self.jobs.values())).apply(
                 lambda parts: {run: details for part in parts for run, details in part.items()}

@@ -45,7 +45,7 @@ class NfsVolume(pulumi.ComponentResource):
             protect = site.storage.kind == "storage-class" or None
             self.resources = [cluster.apply(manifest, self, self.resources, protect=protect)]
         self.mount_path = site.volume_root
-        has_claim = not (site.local or site.storage.inline or site.storage.kind == "host-path")
+        has_claim = not (site.local or site.storage.inline or site.storage.kind in (None, "host-path"))
         self.claim_name = claim_name(site) if has_claim else None
         # What another stack writes under `storage` to use the same files.
         self.storage = {"path": site.volume_root} if site.local else cluster.resolve(_shared_as(site))

@@ -4,15 +4,18 @@ import base64
 import hashlib
 import importlib.util
 import secrets
+import shutil
+import sys
+from pathlib import Path
 
 import pulumi
 
 from trainstack.config.tensorboard import TensorBoardConfig
 from trainstack.deploy import report, secret_value
-from trainstack.manifests.tensorboard import LABEL, board_manifests
+from trainstack.manifests.tensorboard import LABEL, board_manifests, secrets_name
 from trainstack.manifests.web import url
 from trainstack.nfs_volume import NfsVolume
-from trainstack.plan.board import USER, with_host
+from trainstack.plan.board import USER, own_secrets, with_host
 from trainstack.plan.rules import board_problems
 
 
@@ -38,19 +41,36 @@ class TensorBoard(pulumi.ComponentResource):
             [problem for problem in board_problems(config, site) if not (in_experiment and problem.warning)]
         )
         self.label = LABEL if in_experiment else name
+        self.config, self.volume = config, volume
+        self.secrets: list[pulumi.Resource] = []
         if site.local:
             self._start_process(config, volume)
         else:
             self._create_objects(config, volume)
         self.register_outputs({"url": self.url})
 
+    def cluster_url(self, label: str, path: str) -> pulumi.Output[str]:
+        """The address of an app that shares this board's host."""
+        deployer = self.volume.deployer
+        address = url(deployer.site, label, self.config, path)
+        namespace = pulumi.Output.from_input(deployer.namespace)
+        return namespace.apply(
+            lambda real: address.replace(f".{deployer.site.namespace}.svc", f".{real}.svc")
+        )
+
+    def _bucket_secrets(self) -> dict[str, pulumi.Output[str]]:
+        return {name: secret_value(self.config.secrets[name]) for name in own_secrets(self.config)}
+
     def _create_objects(self, config: TensorBoardConfig, volume: NfsVolume) -> None:
         deployer = volume.deployer
         needed = list(volume.resources)
         for manifest in board_manifests(deployer.site, config, self.label):
             if manifest["kind"] != "Secret":
-                made = deployer.apply(manifest, self, needed)
+                made = deployer.apply(manifest, self, needed + self.secrets)
                 needed += [made] if manifest["kind"] == "ConfigMap" else []
+                continue
+            if manifest["metadata"]["name"] == secrets_name(deployer.site, self.label):
+                self.secrets.append(deployer.apply({**manifest, "stringData": self._bucket_secrets()}, self))
                 continue
             given = config.password is not None
             password = secret_value(
@@ -60,12 +80,8 @@ class TensorBoard(pulumi.ComponentResource):
             # Every `up` draws a password, and all but the first are ignored.
             login = deployer.apply(manifest, self, ignore=[] if given else ["data", "stringData"])
             self.password = password if given else pulumi.Output.secret(login.data.apply(_stored_password))
-            needed.append(login)
-        address = url(deployer.site, self.label, config, config.path)
-        namespace = pulumi.Output.from_input(deployer.namespace)
-        self.url = namespace.apply(
-            lambda real: address.replace(f".{deployer.site.namespace}.svc", f".{real}.svc")
-        )
+            self.secrets.append(login)
+        self.url = self.cluster_url(self.label, config.path)
 
     def _start_process(self, config: TensorBoardConfig, volume: NfsVolume) -> None:
         from trainstack.local.processes import records_folder
@@ -76,9 +92,16 @@ class TensorBoard(pulumi.ComponentResource):
             raise pulumi.RunError(
                 "TensorBoard is not installed; run `pip install tensorboard`, or set `tensorboard: false`"
             )
+        if config.remote and not (
+            shutil.which("rclone") or shutil.which("rclone", path=Path(sys.executable).parent)
+        ):
+            raise pulumi.RunError(
+                "logs in a bucket need rclone 1.63 or later, which is not on PATH; install it"
+            )
         site = volume.deployer.site
         process = board_process(site, config, self.label)
-        server = LocalProcess(str(records_folder(site)), process, {}, {}, pulumi.ResourceOptions(parent=self))
+        opts = pulumi.ResourceOptions(parent=self)
+        server = LocalProcess(str(records_folder(site)), process, {}, self._bucket_secrets(), opts)
         self.url = server.port.apply(lambda port: f"http://127.0.0.1:{int(port)}{config.path}/")
 
 

@@ -1,8 +1,10 @@
 """Commands that act on a stack that is up."""
 
+import html
 import socket
 import time
 import webbrowser
+from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -66,6 +68,8 @@ def cp(
     from trainstack.live.transfer import copy
 
     live, console = connect(stack), Console(stderr=True)
+    if not (live.site.local or live.site.storage.kind):
+        raise LiveError("the stack has no volume; add `storage`, and run `pulumi up`")
     columns = (
         progress.BarColumn(),
         progress.DownloadColumn(),
@@ -89,14 +93,18 @@ def open_(
     port: Annotated[
         int, typer.Option(min=0, max=65535, help="The local port of a tunnel; a free one by default.")
     ] = 0,
+    notebook: Annotated[bool, typer.Option("--notebook", help="Open JupyterLab instead.")] = False,
     browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
     as_json: Json = False,
 ) -> None:
     """Open TensorBoard: at its URL, or through a tunnel if it has no Ingress."""
+    from trainstack.local.processes import records_folder
     from trainstack.plan.board import USER
 
     live = connect(stack)
-    url = live.outputs.get("tensorboard_url")
+    url = live.outputs.get("notebook_url" if notebook else "tensorboard_url")
+    if notebook and not url:
+        raise LiveError("the stack has no notebook; add `notebook: true`, and run `pulumi up`")
     if not url:
         raise LiveError("the stack has no TensorBoard; remove `tensorboard: false`, and run `pulumi up`")
 
@@ -105,10 +113,15 @@ def open_(
             print_json({"url": address})
             return
         typer.echo(address)
+        reveal = f"pulumi stack output -s {live.site.stack} --show-secrets"
         if live.outputs.get("tensorboard_password"):
-            password = f"pulumi stack output -s {live.site.stack} --show-secrets tensorboard_password"
-            typer.echo(f"Log in as `{USER}`. For the password: {password}", err=True)
-        if browser:
+            typer.echo(f"Log in as `{USER}`. For the password: {reveal} tensorboard_password", err=True)
+        if token := notebook and live.outputs.get("notebook_token"):
+            typer.echo(f"For the token: {reveal} notebook_token", err=True)
+        if browser and token:
+            folder = records_folder(live.site) / live.site.object_name("notebook")
+            webbrowser.open(_redirect(folder, f"{address}lab?token={token}") if folder.exists() else address)
+        elif browser:
             webbrowser.open(address)
 
     parts = urlsplit(url)
@@ -130,3 +143,11 @@ def open_(
     show(f"http://127.0.0.1:{listener.getsockname()[1]}{parts.path}")
     typer.echo("The tunnel stays open until Ctrl-C.", err=True)
     forward.serve(listener, live.target.api, app)
+
+
+def _redirect(private_folder: Path, address: str) -> str:
+    """A page that leads to the address, which any user could read among the browser's arguments."""
+    page = private_folder / "open.html"
+    page.touch(mode=0o600)
+    page.write_text(f'<meta http-equiv="refresh" content="0; url={html.escape(address)}">')
+    return page.as_uri()

@@ -2,14 +2,19 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from trainstack.config.cluster import ClusterConfig
 from trainstack.config.job import JobConfig
+from trainstack.config.notebook import NotebookConfig
 from trainstack.config.pool import PoolConfig
 from trainstack.config.storage import StorageConfig
 from trainstack.config.tensorboard import TensorBoardConfig
 from trainstack.config.values import FolderName, Model, Text, switch
+
+
+class NoStorage(StorageConfig):
+    """Stands in where `storage` is left out and nothing would use it."""
 
 
 class ExperimentConfig(Model):
@@ -27,6 +32,34 @@ class ExperimentConfig(Model):
     tensorboard: Annotated[TensorBoardConfig | bool, switch(TensorBoardConfig)] = Field(
         default=True, description="On by default; `false` turns it off."
     )
+    notebook: Annotated[NotebookConfig | bool, switch(NotebookConfig)] = Field(
+        default=False, description="JupyterLab on the volume, behind TensorBoard's login; off by default."
+    )
+
+    @field_validator("notebook")
+    @classmethod
+    def _has_a_login(cls, notebook: object, info: ValidationInfo) -> object:
+        board = info.data.get("tensorboard")
+        if notebook and board is False:
+            raise ValueError(
+                "needs TensorBoard's login; remove `tensorboard: false`, or set `notebook: false`"
+            )
+        if notebook and isinstance(board, TensorBoardConfig) and board.auth == "none":
+            raise ValueError("would let anyone run code; remove `auth: none`, or set `notebook: false`")
+        return notebook
+
+    @model_validator(mode="after")
+    def _may_do_without_storage(self) -> "ExperimentConfig":
+        only_a_bucket = self.board and not (self.board.reads_volume or self.jobs or self.notebook)
+        if only_a_bucket and not self.storage.model_fields_set:
+            object.__setattr__(self, "storage", NoStorage())  # the model is frozen
+        return self
+
+    @property
+    def jupyter(self) -> NotebookConfig | None:
+        if isinstance(self.notebook, NotebookConfig):
+            return self.notebook
+        return NotebookConfig() if self.notebook else None
 
     @property
     def board(self) -> TensorBoardConfig | None:

@@ -9,6 +9,7 @@ from trainstack.config.cluster import ClusterConfig
 from trainstack.config.document import Document
 from trainstack.config.job import JobConfig
 from trainstack.config.keys import normalise
+from trainstack.config.notebook import NotebookConfig
 from trainstack.config.pool import GpuName, PoolConfig
 from trainstack.config.problems import KeyPath, Problem
 from trainstack.config.project import Project, read_file
@@ -27,6 +28,9 @@ class Defaults(Model):
     job: JobConfig | None = Field(default=None, description="Settings for every job.")
     tensorboard: Annotated[TensorBoardConfig | bool | None, switch(TensorBoardConfig)] = Field(
         default=None, description="As in a stack. `domain` gives each stack a host of its own."
+    )
+    notebook: Annotated[NotebookConfig | bool | None, switch(NotebookConfig)] = Field(
+        default=None, description="As in a stack."
     )
 
 
@@ -86,7 +90,7 @@ def merge_over_defaults(stack: Document, team: Document) -> None:
 
     def merged(own: Any, source: KeyPath, target: KeyPath) -> Any:
         default = team.at(source)
-        if own is True and target == ("tensorboard",) and isinstance(default, dict):
+        if own is True and target in (("tensorboard",), ("notebook",)) and isinstance(default, dict):
             own = {}
         if not (isinstance(own, dict) and isinstance(default, dict)):
             return own

@@ -3,9 +3,23 @@
 import re
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, SecretStr, model_validator
 
-from trainstack.config.values import DNS_LABEL, Model, ObjectName, Secret, Size, Text, Word, matching
+from trainstack.config.job import SecretRef
+from trainstack.config.values import (
+    DNS_LABEL,
+    AnyText,
+    Duration,
+    Model,
+    ObjectName,
+    Secret,
+    Size,
+    Text,
+    Word,
+    matching,
+    parsed_by,
+    secret,
+)
 
 Host = Annotated[
     Text,
@@ -15,6 +29,17 @@ Host = Annotated[
         "is not a host name; write one such as board.example.com, with no https://, port or path",
     ),
 ]
+_NAME = r"(?!\.\.?(/|$))[A-Za-z0-9_.-]{1,100}"
+StackName = Annotated[
+    Text, matching(f"{_NAME}(/{_NAME})?", "is not a stack's name; write `stack`, or `project/stack`")
+]
+Variable = Annotated[
+    Text, matching("[A-Za-z_][A-Za-z0-9_]{0,200}", "cannot name a variable; use letters, digits and _")
+]
+
+
+def _secret(value: object) -> object:
+    return SecretRef.model_validate(value) if isinstance(value, dict | SecretRef) else secret(value)
 
 
 def _prefix(path: str) -> str:
@@ -56,6 +81,28 @@ class TensorBoardConfig(Model):
     logdir: Text | None = Field(
         default=None,
         description="What to show: `logs` (the default), `checkpoints`, `output`, "
-        "or a path that starts with `/` at the top of the volume.",
+        "a path that starts with `/` at the top of the volume, or an S3, GCS or Azure Blob URL.",
     )
+    compare: list[StackName] = Field(
+        default=[], description="Other stacks on the volume to show too, as `stack` or `project/stack`."
+    )
+    env: dict[Variable, AnyText] = Field(
+        default={}, description="For a bucket: rclone's environment, such as `AWS_ENDPOINT_URL`."
+    )
+    secrets: dict[Variable, Annotated[SecretRef | SecretStr | str, parsed_by(_secret)]] = Field(
+        default={}, description="For a bucket: variables from Pulumi secrets or existing Secrets."
+    )
+    service_account: ObjectName | None = Field(
+        default=None, description="For a bucket: an existing service account that may read it."
+    )
+    sync_interval: Duration = Field(default=5, description="For a bucket: the pause between two listings.")
+    disk: Size = Field(default="10Gi", description="For a bucket: room in the pod for its event files.")
     memory: Size = Field(default="2Gi", description="TensorBoard's memory limit.")
+
+    @property
+    def remote(self) -> bool:
+        return "://" in (self.logdir or "")
+
+    @property
+    def reads_volume(self) -> bool:
+        return bool(self.compare) or not self.remote

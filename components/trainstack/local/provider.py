@@ -27,7 +27,7 @@ class ProcessProvider(dynamic.ResourceProvider):
             if process["kind"] == "Run":
                 record.start_run()
             else:
-                _start_server(record, process["spec"])
+                _start_server(record)
         return dynamic.CreateResult(record.folder.name, {**props, "port": record.read("status").get("port")})
 
     def diff(self, _id: str, _olds: dict[str, Any], _news: dict[str, Any]) -> dynamic.DiffResult:
@@ -36,8 +36,11 @@ class ProcessProvider(dynamic.ResourceProvider):
         return dynamic.DiffResult(bool(changed), replaces, delete_before_replace=True)
 
     def update(self, _id: str, _olds: dict[str, Any], _news: dict[str, Any]) -> dynamic.UpdateResult:
-        _write(Record(_news["folder"]), _news)
-        return dynamic.UpdateResult({**_news, "port": _olds.get("port")})
+        record = Record(_news["folder"])
+        _write(record, _news)
+        if json.loads(_news["process"])["kind"] == "Server":  # it reads its secrets only as it starts
+            _start_server(record)
+        return dynamic.UpdateResult({**_news, "port": record.read("status").get("port")})
 
     def read(self, id_: str, props: dict[str, Any]) -> dynamic.ReadResult:
         record = Record(props["folder"])
@@ -55,6 +58,7 @@ class ProcessProvider(dynamic.ResourceProvider):
 
 class LocalProcess(dynamic.Resource, module="trainstack", name="Process"):
     port: pulumi.Output[float]
+    secrets: pulumi.Output[str]
 
     def __init__(
         self,
@@ -83,8 +87,8 @@ def _write(record: Record, props: dict[str, Any]) -> None:
         record.write(key, json.loads(props[key]))
 
 
-def _start_server(record: Record, spec: dict[str, Any]) -> None:
+def _start_server(record: Record) -> None:
     record.stop()
     port = free_ports(1, seed=str(record.folder))
     record.write("status", {"state": "running", "port": port})
-    record.spawn(["-m", spec["module"], *spec["arguments"], f"--port={port}"])
+    record.spawn(["-m", "trainstack.local.serve", str(record.folder)])

@@ -5,6 +5,9 @@ PROXY = "docker.io/library/nginx:1.28-alpine"
 DEVICE_PLUGIN = "nvcr.io/nvidia/k8s-device-plugin:v0.20.0"
 # Recent official images no longer hold TensorBoard; this one does.
 TENSORBOARD = "docker.io/tensorflow/tensorflow:2.17.0"
+# Jupyter's own images lack jupyter-server-proxy.
+NOTEBOOK = "docker.io/pangeo/base-notebook:2025.08.14"
+RCLONE = "docker.io/rclone/rclone:1.73.3"
 
 
 def mirrored(image: str, mirror: str | None) -> str:

@@ -2,6 +2,7 @@
 
 from trainstack.manifests.coordinator import coordinator_manifests
 from trainstack.manifests.job import run_manifests, shared_manifests
+from trainstack.manifests.notebook import notebook_manifests
 from trainstack.manifests.objects import Manifest
 from trainstack.manifests.system import device_plugin_manifests, share_owner_manifests
 from trainstack.manifests.tensorboard import board_manifests
@@ -24,4 +25,6 @@ def render(plan: Plan) -> list[Manifest]:
     objects += coordinator_manifests(site, list(plan.jobs.values()), names)
     if plan.config.board:
         objects += board_manifests(site, plan.config.board)
+        if plan.config.jupyter:
+            objects += notebook_manifests(site, plan.config.jupyter, plan.config.board)
     return objects

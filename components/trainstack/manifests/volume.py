@@ -42,7 +42,10 @@ def _size(site: Site) -> str:
 
 
 def pod_volume(site: Site) -> Manifest:
+    """Empty for a stack that has no volume."""
     storage = site.storage
+    if not storage.kind:
+        return {}
     if storage.kind == "host-path":
         return {"name": VOLUME_NAME, "hostPath": {"path": storage.path, "type": "Directory"}}
     if storage.inline:
@@ -51,10 +54,10 @@ def pod_volume(site: Site) -> Manifest:
 
 
 def volume_manifests(site: Site) -> list[Manifest]:
-    storage, name = site.storage, claim_name(site)
-    if storage.inline or storage.kind in ("claim", "host-path"):
+    storage = site.storage
+    if storage.inline or storage.kind in (None, "claim", "host-path"):
         return []
-    size = {"storage": _size(site)}
+    name, size = claim_name(site), {"storage": _size(site)}
     wanted = {"accessModes": ["ReadWriteMany"], "storageClassName": storage.storage_class or ""}
     claim = manifest(
         site,

@@ -4,7 +4,7 @@ The login is a proxy inside the pod and the app listens on loopback, so it holds
 and for whoever reaches the pod's own address.
 """
 
-from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from trainstack.config.tensorboard import TensorBoardConfig
 from trainstack.manifests import images
@@ -54,6 +54,16 @@ http {{
 """
 
 
+@dataclass
+class AppPod:
+    """An app's pod, less the proxy."""
+
+    containers: list[Manifest]
+    volumes: list[Manifest]
+    spec: Manifest = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)
+
+
 def login_name(site: Site, label: str, board: TensorBoardConfig) -> str:
     # Two names, since a generated password is kept as it is and a given one follows the config.
     return site.object_name(f"{label}-{'login' if board.password is None else 'password'}")
@@ -73,8 +83,7 @@ def web_manifests(
     label: str,
     board: TensorBoardConfig,
     login: str,
-    app: Manifest,
-    volumes: Sequence[Manifest],
+    pod: AppPod,
     *,
     app_port: int,
     path: str,
@@ -92,7 +101,7 @@ def web_manifests(
     name, conf_name = site.object_name(label), site.object_name(f"{label}-proxy", conf)
     mounts = [mount("proxy", "/trainstack/proxy", read_only=True), mount("proxy-tmp", "/tmp")]
     volumes = [
-        *volumes,
+        *pod.volumes,
         {"name": "proxy", "configMap": {"name": conf_name}},
         {"name": "proxy-tmp", "emptyDir": {}},
     ]
@@ -113,9 +122,12 @@ def web_manifests(
         "selector": {"trainstack/app": name},
         "ports": [{"name": "http", "port": 80, "targetPort": PORT, "protocol": "TCP"}],
     }
+    spec = pod_spec(site, [*pod.containers, proxy], volumes, terminationGracePeriodSeconds=5, **pod.spec)
+    app = deployment(site, name, spec)
+    app["spec"]["template"]["metadata"]["labels"] |= pod.labels
     return [
         manifest(site, "ConfigMap", conf_name, data={"nginx.conf": conf}),
-        deployment(site, name, pod_spec(site, [app, proxy], volumes, terminationGracePeriodSeconds=5)),
+        app,
         manifest(site, "Service", name, annotations=UNAWAITED, spec=service),
         *([_ingress(site, name, board, path)] if board.host else []),
     ]

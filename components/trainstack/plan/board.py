@@ -17,14 +17,51 @@ def with_host(board: TensorBoardConfig, site: Site) -> TensorBoardConfig:
     return board.model_copy(update={"host": f"{label}.{board.domain}"})
 
 
-def board_arguments(board: TensorBoardConfig, site: Site) -> list[str]:
-    logdir = board.logdir or "logs"
+def board_arguments(board: TensorBoardConfig, site: Site, scratch: str, path: str) -> list[str]:
+    """`scratch` is a folder of the board's own, for a bucket's copy and for links. `path` is the URL prefix."""
     return [
-        f"--logdir={site.on_volume(logdir) if logdir.startswith('/') else site.folder(logdir)}",
+        f"--logdir={_links_folder(scratch) if board.compare else _own_logs(board, site, scratch)}",
         # Below one second, the fast loader keeps a whole core busy.
         "--reload_interval=1",
         # Where the fast loader is not shipped, the slow one would otherwise follow only a run's last event file.
         "--reload_multifile=true",
+        # The fast loader would go on reading a file that a newer copy has replaced.
+        *(["--load_fast=false", "--detect_file_replacement=true"] if board.remote else []),
         f"--window_title={site.stack}",
-        *([f"--path_prefix={board.path}"] if board.path else []),
+        *([f"--path_prefix={path}"] if path else []),
     ]
+
+
+def compared_links(board: TensorBoardConfig, site: Site, scratch: str) -> dict[str, str]:
+    """Each link and its target. A link's name starts the names of that stack's runs."""
+    if not board.compare:
+        return {}
+    own_folder = board.logdir and not board.remote and not board.logdir.startswith("/")
+    targets = {}
+    for entry in board.compare:
+        project, _, stack = entry.rpartition("/")
+        name = stack if project in ("", site.project.name) else f"{project}:{stack}"
+        folder = board.logdir if own_folder else "logs"
+        targets[name] = site.on_volume(f"{project or site.project.name}/{stack}/{folder}")
+    targets[site.stack] = _own_logs(board, site, scratch)
+    return {f"{_links_folder(scratch)}/{name}": target for name, target in sorted(targets.items())}
+
+
+def mirror_folder(scratch: str) -> str:
+    return f"{scratch}/bucket"
+
+
+def own_secrets(board: TensorBoardConfig) -> list[str]:
+    """The variables whose values the stack holds, and not an existing Secret."""
+    return [name for name, source in sorted(board.secrets.items()) if not getattr(source, "secret", None)]
+
+
+def _links_folder(scratch: str) -> str:
+    return f"{scratch}/stacks"
+
+
+def _own_logs(board: TensorBoardConfig, site: Site, scratch: str) -> str:
+    if board.remote:
+        return mirror_folder(scratch)
+    logdir = board.logdir or "logs"
+    return site.on_volume(logdir) if logdir.startswith("/") else site.folder(logdir)

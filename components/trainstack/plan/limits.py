@@ -91,6 +91,7 @@ def _settings(plan: Plan, limits: Limits) -> Iterator[_Breach]:
     board = plan.config.board
     images: dict[KeyPath, str | None] = {
         ("tensorboard", "image"): board.image if board else None,
+        ("notebook", "image"): plan.config.jupyter.image if plan.config.jupyter else None,
         ("cluster", "imageMirror"): plan.config.cluster.image_mirror
         and f"{plan.config.cluster.image_mirror}/",
     }

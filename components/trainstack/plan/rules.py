@@ -4,9 +4,12 @@ from collections.abc import Iterator, Mapping
 
 from pydantic.alias_generators import to_camel
 
+from trainstack.config.experiment import NoStorage
 from trainstack.config.problems import KeyPath, Problem
 from trainstack.config.tensorboard import TensorBoardConfig
 from trainstack.config.values import Model
+from trainstack.plan.board import own_secrets
+from trainstack.plan.bucket import bucket_of
 from trainstack.plan.shares import share_problems
 from trainstack.plan.site import RUN_FOLDERS, Site
 
@@ -70,6 +73,8 @@ def storage_problems(site: Site) -> Iterator[Problem]:
             message = f"`local` keeps its files in {site.volume_root}; set `cluster` to use this storage"
             yield Problem(kind, message, warning=True, rests_on=(KIND,))
         return
+    if isinstance(storage, NoStorage):
+        return
     if not storage.kind:
         yield Problem(
             kind, f"is missing, and a cluster needs a volume; use one of {', '.join(_STORAGE_KEYS)}"
@@ -101,14 +106,41 @@ def board_problems(board: TensorBoardConfig, site: Site) -> Iterator[Problem]:
             yield Problem(("tensorboard", to_camel(key)), message, rests_on=(("tensorboard", "host"),))
     if board.password is not None and board.auth == "none":
         yield Problem(("tensorboard", "password"), "is of no use with `auth: none`; remove one of the two")
-    if board.logdir and (
-        board.logdir.split("/")[0] not in ("", *RUN_FOLDERS.values()) or climbs(board.logdir)
+    yield from _bucket_problems(board, site)
+    if (
+        board.logdir
+        and not board.remote
+        and (board.logdir.split("/")[0] not in ("", *RUN_FOLDERS.values()) or climbs(board.logdir))
     ):
         remedy = "write logs, checkpoints or output, or start with / for a path from the top of the volume"
         yield Problem(("tensorboard", "logdir"), f"is not a folder of this stack; {remedy}")
     if board.host and board.auth == "basic" and not board.tls and not site.local:
         message = "has no `tls`, so the password travels in clear unless your ingress adds HTTPS; add `tls`"
         yield Problem(("tensorboard", "host"), message, warning=True, rests_on=(("tensorboard", "tls"),))
+
+
+def _bucket_problems(board: TensorBoardConfig, site: Site) -> Iterator[Problem]:
+    logdir: KeyPath = ("tensorboard", "logdir")
+    if not board.remote:
+        for key in ("env", "secrets", "service_account", "sync_interval", "disk"):
+            if getattr(board, key) != TensorBoardConfig.model_fields[key].default:
+                message = "is only for logs in a bucket; set `logdir` to its URL, or remove this"
+                # A warning, since a team's defaults may hold it for the stacks that do have a bucket.
+                yield Problem(("tensorboard", to_camel(key)), message, warning=True, rests_on=(logdir,))
+        return
+    if not bucket_of(board):
+        forms = "s3://BUCKET/PATH, gs://BUCKET/PATH or https://ACCOUNT.blob.core.windows.net/CONTAINER/PATH"
+        yield Problem(logdir, f"is not a bucket's URL; write {forms}, with no `?`")
+    for key in sorted(board.env.keys() & board.secrets.keys()):
+        yield Problem(("tensorboard", "secrets", key), "is also in `env`; keep one of the two")
+    for key in sorted(board.secrets.keys() - own_secrets(board)):
+        if site.local:
+            message = "names a Kubernetes Secret, and `local` has none; use a Pulumi secret"
+            yield Problem(("tensorboard", "secrets", key), message, rests_on=(KIND,))
+        elif not site.cluster.namespace:
+            yield Problem(("tensorboard", "secrets", key), OWN_NAMESPACE, warning=True, rests_on=(NAMESPACE,))
+    if board.service_account and not (site.local or site.cluster.namespace):
+        yield Problem(("tensorboard", "serviceAccount"), OWN_NAMESPACE, warning=True, rests_on=(NAMESPACE,))
 
 
 def reserved(mount_path: str) -> bool:
