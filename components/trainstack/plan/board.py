@@ -8,6 +8,13 @@ from trainstack.plan.names import slug
 from trainstack.plan.site import Site
 
 USER = "trainstack"
+_FOR_COPIES = (
+    # The fast loader would go on reading a file that a newer copy has replaced.
+    "--load_fast=false",
+    "--detect_file_replacement=true",
+    # By default a file is closed for good once its last event is a day old, which a rare evaluation can be.
+    f"--reload_multifile_inactive_secs={30 * 86400}",
+)
 
 
 def with_host(board: TensorBoardConfig, site: Site) -> TensorBoardConfig:
@@ -25,8 +32,7 @@ def board_arguments(board: TensorBoardConfig, site: Site, scratch: str, path: st
         "--reload_interval=1",
         # Where the fast loader is not shipped, the slow one would otherwise follow only a run's last event file.
         "--reload_multifile=true",
-        # The fast loader would go on reading a file that a newer copy has replaced.
-        *(["--load_fast=false", "--detect_file_replacement=true"] if board.remote else []),
+        *(_FOR_COPIES if board.remote else ()),
         f"--window_title={site.stack}",
         *([f"--path_prefix={path}"] if path else []),
     ]

@@ -9,6 +9,7 @@ CONDA_PACKAGES = (
     *(f"kubernetes-{part}=1.34" for part in ("client", "node", "server")),
     *("coredns", "etcd", "traefik"),
 )
+BUCKET_PACKAGES = ("rclone=1.73", "seaweedfs=4")
 DEBIAN_PACKAGES = (
     *("catatonit", "containerd", "containernetworking-plugins", "runc"),
     *("conntrack", "iproute2", "iptables"),
@@ -19,15 +20,23 @@ NFS_CLIENT = Path(__file__).with_name("mount_nfs.c")
 
 def kubernetes() -> Path:
     """The folder that holds Kubernetes, etcd, CoreDNS and Traefik."""
+    return _from_conda("kubernetes", CONDA_PACKAGES)
 
+
+def buckets() -> Path:
+    """The folder that holds rclone, and SeaweedFS as an S3 server."""
+    return _from_conda("buckets", BUCKET_PACKAGES)
+
+
+def _from_conda(name: str, packages: tuple[str, ...]) -> Path:
     def build(folder: Path) -> None:
         require("micromamba")
         run(
             *("micromamba", "create", "--yes", "--root-prefix", folder / "mamba", "--prefix", folder / "env"),
-            *("--override-channels", "--channel", "conda-forge", *CONDA_PACKAGES),
+            *("--override-channels", "--channel", "conda-forge", *packages),
         )
 
-    return cached("kubernetes", CONDA_PACKAGES, build) / "env/bin"
+    return cached(name, packages, build) / "env/bin"
 
 
 def system() -> Path:
