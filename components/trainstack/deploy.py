@@ -116,8 +116,6 @@ class Deployer:
             kubeconfig=self.kubeconfig,
             # Or an edit to the credentials would replace everything.
             cluster_identifier=cluster.identity,
-            # Names are the stack's alone, so an object that is already there comes from an `up` that was killed.
-            upsert_existing_objects=True,
             enable_config_map_mutable=True,
             enable_secret_mutable=True,
             opts=pulumi.ResourceOptions(parent=self._parent),

@@ -111,3 +111,7 @@ def test_a_missing_extra_gets_the_command_that_installs_it(cloud, monkeypatch):
     monkeypatch.setitem(sys.modules, f"pulumi_{SDKS[cloud]}", None)
     with pytest.raises(pulumi.RunError, match=f"`{cloud}` extra; run `pip install pulumi-{SDKS[cloud]}`"):
         deploy(platform(cloud))
+
+
+def test_new_credentials_are_not_a_new_cluster(example, cloud):
+    assert revealed(example(cloud).one("kubernetes").inputs["clusterIdentifier"]).endswith("/research")

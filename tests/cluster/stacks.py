@@ -6,12 +6,12 @@ from trainstack.plan.names import digest
 
 
 class ClusterStack(Stack):
-    def __init__(self, folder, cluster):
+    def __init__(self, folder, cluster, name=None):
         base = {
             "cluster": {"kind": "kubernetes", "context": cluster.context},
             "storage": {"kind": "nfs", "server": cluster.ip, "path": cluster.nfs_path},
         }
-        super().__init__(folder, base, images.PYTHON, cluster.export)
+        super().__init__(folder, base, images.PYTHON, cluster.export, name)
         self.cluster, self.host = cluster, cluster.ip
 
     def kubectl(self, *arguments, **options):

@@ -9,6 +9,7 @@ from trainstack.cli.offline import to_yaml
 from trainstack.config.experiment import ExperimentConfig
 from trainstack.config.project import Project
 from trainstack.manifests.render import render
+from trainstack.manifests.system import share_owner_manifests
 from trainstack.plan.experiment import plan_experiment
 
 SPOT = {"key": "kubernetes.azure.com/scalesetpriority", "value": "spot", "effect": "NoSchedule"}
@@ -107,3 +108,16 @@ def test_workers_and_the_plugin_land_on_the_pool_and_nothing_else_does(cluster, 
         )
     )
     assert status[0]["reason"] == "Unschedulable" and "affinity" in status[0]["message"]
+
+
+def test_a_new_share_is_handed_to_the_jobs_user(cluster):
+    """A folder of root's on the node stands for the share, whose top only root may write."""
+    plan = plan_experiment(ExperimentConfig(**shipped("eks")), Project.find(ROOT), f"s{uuid.uuid4().hex[:8]}")
+    job = share_owner_manifests(plan.site)[-1]
+    top = cluster.export / plan.site.id
+    top.mkdir()
+    job["spec"]["template"]["spec"]["volumes"] = [{"name": "shared", "hostPath": {"path": str(top)}}]
+    cluster.kubectl("create", "--validate=strict", "-f-", input=to_yaml([job]))
+    assert job["metadata"]["namespace"] == "kube-system"
+    until(lambda: top.stat().st_mode & 0o7777 == 0o2775)
+    assert (top.stat().st_uid, top.stat().st_gid) == (1000, 1000)

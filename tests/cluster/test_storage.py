@@ -110,7 +110,7 @@ def test_an_unwritable_export_says_how_to_mend_it(stack, cluster):
 def test_a_full_volume_fails_the_run_and_retry_resumes_it(stack, cluster, request):
     small = cluster.state / stack.name
     small.mkdir()
-    on_node = ["nsenter", f"--target={cluster.state.pid.read_text()}", "--mount"]
+    on_node = ["nsenter", f"--target={cluster.state.pid.read_text()}", "--mount", "--pid"]
     subprocess.run([*on_node, "mount", "-t", "tmpfs", "-o", "size=40m,mode=1777", "tmpfs", small], check=True)
     request.addfinalizer(lambda: subprocess.run([*on_node, "umount", "--lazy", small], check=True))
     stack.volume = Path(f"/proc/{cluster.state.pid.read_text()}/root{small}")

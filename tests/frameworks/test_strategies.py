@@ -36,6 +36,7 @@ def test_ecosystem(stack):
 
 
 def test_plain_torchrun_all_reduces(stack):
+    stack.env |= {"PET_NODE_RANK": "0", "PET_NNODES": "1"}  # left over in the shell
     command = [str(tools.torch_bin() / "torchrun"), "torch_sum.py"]
     stack.up({"jobs": {"train": {"code": "scripts", "command": command, "strategy": "torch", "workers": 2}}})
     stack.wait()

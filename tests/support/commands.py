@@ -36,14 +36,18 @@ class Commands:
         # Killed in the middle of the big file, a copy leaves no part of it under its name, and can be run again.
         command = ["trainstack", "cp", "repo", f"volume:{there}"]
         (repo / "big.bin").touch()
-        os.truncate(repo / "big.bin", 2**34)
+        os.truncate(repo / "big.bin", 2**32)
         with subprocess.Popen(command, cwd=stack.folder, env=os.environ | stack.env) as copying:
             until(lambda: list((stack.volume / there).glob(".*partial")), interval=0.01)
             copying.kill()
         until(lambda: not list((stack.volume / there).glob(".*partial")))
         assert not (stack.volume / there / "big.bin").exists()
         (repo / "big.bin").unlink()
+        (repo / ".trainstack").mkdir()
+        (repo / "key").touch(0o600)
         stack.run(*command)
+        assert (stack.volume / there / "key").stat().st_mode & 0o777 == 0o600
+        assert not (stack.volume / there / ".trainstack").exists()
 
         jobs = {
             "train": {"code": {"volume": there}, "command": ["./run é.py"], "params": {"lr": 0.1}},
@@ -59,6 +63,7 @@ class Commands:
         shown = stack.trainstack("status").stdout
         assert "lr=0.1" in shown and "stopped with `trainstack stop`" in shown
 
+        assert "retry that job" in stack.trainstack("retry", "later", check=False).stderr
         stack.trainstack("retry", "train")
         until(lambda: len(writers(folder)) == 2)
         stack.assert_up_changes_nothing("--refresh")

@@ -40,10 +40,10 @@ class Stack:
     # Where jobs reach a server that a test runs.
     host = "127.0.0.1"
 
-    def __init__(self, folder, base=None, image=None, volume=None):
+    def __init__(self, folder, base=None, image=None, volume=None, name=None):
         """`base` and `image` are added to every experiment; `volume` is the volume's top on this machine."""
         self.folder = folder / "my projét"
-        self.name = f"s{uuid.uuid4().hex[:8]}"
+        self.name = name or f"s{uuid.uuid4().hex[:8]}"
         self.base, self.image = base or {}, image
         self.volume = volume or self.folder / ".trainstack/volume"
         self.file = self.folder / f"stacks/Pulumi.{self.name}.yaml"

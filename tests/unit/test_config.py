@@ -1,5 +1,9 @@
 """Reading stack files, and what is said of their mistakes."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 
 from tests.unit.conftest import CLUSTER
@@ -66,6 +70,14 @@ def test_one_mistake_gives_one_message_with_its_line(lab, line, message):
         ({"tensorboard": {"host": "https://x.example"}}, "is not a host name"),
         ({"tensorboard": {"tls": {"secret": "x"}}}, "add `host`"),
         ({"tensorboard": {"path": "/a;b"}}, "is not a URL path"),
+        ({"jobs": {"a": {"command": "python a.py\npython b.py"}}}, "holds several lines"),
+        (
+            {
+                **CLUSTER,
+                "jobs": {"a": {"command": "x", "image": "a:1", "podSpec": {"containers": [{"name": "b"}]}}},
+            },
+            "initContainers",
+        ),
         ({"jobs": ["a"]}, "must be a map"),
     ],
 )
@@ -90,10 +102,10 @@ def test_no_error_shows_a_secret(lab, line):
 
 
 def test_risky_settings_get_warnings(lab):
-    plan = lab.on_cluster(image="acme/train", command="a && b", secrets={"KEY": "hunter2"})
+    plan = lab.on_cluster(image="acme/train", command="a && b\xa0c", secrets={"KEY": "hunter2"})
     said = "\n".join(map(str, plan.problems))
     assert "`latest` tag" in said and "no shell runs it" in said and "pulumi config set --secret" in said
-    assert "hunter2" not in said
+    assert "no-break space" in said and "hunter2" not in said
 
 
 @pytest.mark.parametrize(
@@ -101,6 +113,7 @@ def test_risky_settings_get_warnings(lab):
     [
         ({"memory": "8GB"}, {"memory": "8192Mi"}),
         ({"timeout": "1.5h"}, {"timeout": "90m"}),
+        ({"command": "a\n  --b 'c\nd'\n"}, {"command": ["a", "--b", "c\nd"]}),
         ({"cpu": 0.5}, {"cpu": "500m"}),
         ({"retries": "2"}, {"retries": 2}),
         ({"start_timeout": "1m"}, {"startTimeout": 60}),
@@ -171,6 +184,8 @@ def test_a_mistake_in_python_names_its_line(lab, memory, message):
         (b"config:\n\tx: 1", ":2: error: is not valid YAML"),
         (b"a: 1\nb: caf\xe9", ":2: error: is not UTF-8"),
         (b"config:\n  trainstack:experiments: {}", "not `trainstack:experiments`"),
+        (b"```yaml\nconfig: {}\n```", "remove the ``` lines"),
+        (b"config:\n  a:\xc2\xa0b\n  c: d", "no-break spaces"),
         (b"", "holds no experiment"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -178,3 +193,11 @@ def test_a_mistake_in_python_names_its_line(lab, memory, message):
 def test_unreadable_files_are_refused(lab, content, message):
     lab.write("stacks/Pulumi.dev.yaml", content)
     assert message in lab.errors()[0]
+
+
+def test_output_survives_an_ascii_locale(lab):
+    lab.stack({"jobs": {"é": {"command": "echo é"}}})
+    env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "é".encode() in subprocess.check_output(
+        [sys.executable, "-m", "trainstack.cli", "render", "dev"], env=env
+    )

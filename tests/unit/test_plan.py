@@ -162,3 +162,22 @@ def test_code_that_cannot_be_shipped_is_refused(lab):
     weights.symlink_to(lab.root / "Pulumi.yaml")
     with pytest.raises(ConfigError, match="a link to outside"):
         lab.on_cluster(code="src")
+
+
+def test_peers_resolve_before_they_are_ready(lab):
+    objects = render(lab.on_cluster({"tensorboard": False}, strategy="torch", workers=2))
+    (service,) = [item["spec"] for item in objects if item["kind"] == "Service"]
+    assert service["publishNotReadyAddresses"] and service["clusterIP"] == "None"
+
+
+def test_tensorboard_is_bounded_probed_read_only_and_sees_no_checkpoints(lab):
+    plan = lab.on_cluster()
+    (deployment,) = [item for item in render(plan) if item["kind"] == "Deployment"]
+    board = deployment["spec"]["template"]["spec"]["containers"][0]
+    assert (
+        board["resources"]["limits"]["memory"]
+        and board["livenessProbe"]
+        and board["volumeMounts"][0]["readOnly"]
+    )
+    (logdir,) = [word.partition("=")[2] for word in board["command"] if word.startswith("--logdir")]
+    assert [key for key, folder in run_of(plan).folders.items() if folder.startswith(logdir)] == ["log_dir"]

@@ -1,5 +1,6 @@
 """The `trainstack` command: what Pulumi lacks."""
 
+import io
 import sys
 
 import typer
@@ -30,6 +31,9 @@ for command in (
 
 
 def main() -> None:
+    # Names and commands may hold any text, whatever the locale says.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app()
     except ConfigError as error:

@@ -59,7 +59,9 @@ def wait(
                 continue
             active = [state for state in states if state.state == "running"][:_MOST_TAILED]
             progress.show(states, {state.run.id: "".join(live.target.tail(state, 1)) for state in active})
-            if all(state.ended for state in states):
+            # What follows a lost run waits until that one is brought back.
+            lost = any(state.state == "lost" for state in states)
+            if all(state.ended or (lost and state.state == "waiting") for state in states):
                 break
             if timeout and time.monotonic() - began > timeout:
                 typer.echo(f"gave up after {timeout} s; the runs go on", err=True)

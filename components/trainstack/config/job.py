@@ -33,6 +33,7 @@ from trainstack.config.values import (
 MAX_WORKERS = 2000
 # A quoted string inside the braces may itself hold braces, as in {{ '}}' }}.
 EXPRESSION = re.compile(r"""\{\{((?:'[^']*'|"[^"]*"|[^'"{}]|\}(?!\})|\{(?!\{))*)\}\}""")
+_QUOTED = r"""'[^']*'|"(?:\\.|[^"\\])*"|\\."""
 
 Strategy = Literal["single", "multi-worker", "parameter-server", "horovod", "torch"]
 
@@ -47,7 +48,9 @@ class CodeConfig(Model):
     @model_validator(mode="after")
     def _has_one_source(self) -> "CodeConfig":
         if bool(self.path) == bool(self.volume) or (self.volume and self.exclude):
-            raise ValueError("give either `path`, with `exclude` if you like, or `volume`")
+            raise ValueError(
+                "has no single source; give either `path`, with `exclude` if you like, or `volume`"
+            )
         return self
 
 
@@ -61,7 +64,9 @@ class SecretRef(Model):
     @model_validator(mode="after")
     def _has_one_source(self) -> "SecretRef":
         if bool(self.secret) == bool(self.config):
-            raise ValueError("give either `secret`, a Kubernetes Secret, or `config`, a Pulumi config key")
+            raise ValueError(
+                "has no single source; give `secret`, a Kubernetes Secret, or `config`, a Pulumi key"
+            )
         return self
 
 
@@ -80,7 +85,9 @@ class VolumeConfig(Model):
     def _has_one_source(self) -> "VolumeConfig":
         sources = [self.claim, self.config_map, self.secret, self.server]
         if sum(map(bool, sources)) != 1 or bool(self.server) != bool(self.path):
-            raise ValueError("give one of `claim`, `configMap`, `secret`, or `server` with `path`")
+            raise ValueError(
+                "has no single source; give one of `claim`, `configMap`, `secret`, or `server` with `path`"
+            )
         return self
 
 
@@ -106,8 +113,14 @@ class RoleConfig(Resources):
 def _split(command: str) -> list[str]:
     """Split as a shell would, keeping each {{ ... }} whole."""
     held = iter([match[0] for match in EXPRESSION.finditer(command)])
+    plain = _join_continued_lines(EXPRESSION.sub("\0", command))
+    # A new line that starts with a flag can only be more of the same command.
+    if re.search(r"\n\s*[^-\s]", re.sub(_QUOTED, "x", plain.strip(), flags=re.DOTALL)):
+        raise ValueError(
+            "holds several lines, and no shell runs it; end lines with \\, use `setup`, or `sh -c '...'`"
+        )
     try:
-        words = shlex.split(_join_continued_lines(EXPRESSION.sub("\0", command)))
+        words = shlex.split(plain)
     except ValueError as error:
         raise ValueError(
             f"cannot be split ({str(error).lower()}); mend the quoting, or write a list"
@@ -123,7 +136,7 @@ def _join_continued_lines(command: str) -> str:
             return match[0]
         return re.sub(r"\\(.)", lambda pair: "" if pair[1] == "\n" else pair[0], match[0], flags=re.DOTALL)
 
-    return re.sub(r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.""", join, command, flags=re.DOTALL)
+    return re.sub(_QUOTED, join, command, flags=re.DOTALL)
 
 
 def _command(value: object) -> list[str]:

@@ -47,6 +47,10 @@ def read_yaml(content: bytes, file: str) -> Document:
         mark = error.problem_mark
         cause = " ".join(filter(None, [error.context, error.problem]))
         remedy = "indent with spaces, and put quotes round text that holds `: `, `#` or `{{`"
+        if source.lstrip().startswith("```"):
+            remedy = "remove the ``` lines"
+        elif "\xa0" in source:
+            remedy = "replace its no-break spaces with plain ones"
         raise refusal(
             f"is not valid YAML ({cause}); {remedy}", Origin(file, mark.line + 1 if mark else 1)
         ) from None

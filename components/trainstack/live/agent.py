@@ -23,6 +23,8 @@ from typing import IO, Any, Iterator
 # The helper pod ends once nobody has touched this for a while, so a killed command leaves nothing behind.
 IN_USE = "/tmp/trainstack-in-use"
 _IDLE_SECONDS = 120
+# These hold secrets, and the first may hold the volume itself.
+_PRIVATE = (".trainstack", ".pulumi")
 _PARTIAL = ".trainstack-partial"
 # A tar that is cut between two members looks whole, so a last member says that it is.
 _END = "end-of-copy"
@@ -36,6 +38,7 @@ def entries(path: str) -> Iterator[str]:
     """The file, or the folder and all under it."""
     yield path
     for folder, folders, files in os.walk(path, onerror=_raise) if os.path.isdir(path) else ():
+        folders[:] = [name for name in folders if name not in _PRIVATE]
         yield from (
             os.path.join(folder, name) for name in sorted(folders + files) if not name.endswith(_PARTIAL)
         )
@@ -84,9 +87,8 @@ def _write(tar: tarfile.TarFile, member: tarfile.TarInfo, target: str, overwrite
             os.symlink(member.linkname, partial)
             same = os.path.islink(target) and os.readlink(target) == member.linkname
         else:
-            with open(
-                os.open(partial, os.O_WRONLY | os.O_CREAT, 0o777 if member.mode & 0o100 else 0o666), "wb"
-            ) as file:
+            mode = (0o777 if member.mode & 0o100 else 0o666) & (0o777 if member.mode & 0o077 else 0o700)
+            with open(os.open(partial, os.O_WRONLY | os.O_CREAT, mode), "wb") as file:
                 shutil.copyfileobj(tar.extractfile(member) or io.BytesIO(), file, 1 << 18)
             same = os.path.isfile(target) and filecmp.cmp(partial, target, shallow=False)
         if os.path.lexists(target) and not (same or overwrite):

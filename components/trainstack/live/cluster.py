@@ -9,7 +9,7 @@ from typing import Any
 
 from trainstack.live.api import Api, Object
 from trainstack.live.diagnosis import diagnose
-from trainstack.live.state import LOST, STOPPED, DeployedRun, LiveError, RunState
+from trainstack.live.state import STOPPED, DeployedRun, LiveError, RunState
 from trainstack.live.target import Holding
 from trainstack.live.volume import Session
 from trainstack.manifests.job import CONTAINER, ORIGINAL
@@ -76,8 +76,6 @@ class ClusterTarget:
         """An ended Job cannot go on, so it is made again under its name, which is all that Pulumi knows it by."""
         jobs = self._jobs()
         names = [name for run in runs for name in run.objects]
-        if missing := [name for name in names if name not in jobs]:
-            raise LiveError(f"the Job {missing[0]} {LOST}; then retry again")
         for name in reversed(names):
             self.api.call(
                 self.api.batch.delete_namespaced_job,

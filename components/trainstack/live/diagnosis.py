@@ -22,13 +22,14 @@ def diagnose(
     """`warning` gives the latest warning event of an object; it is asked only of what is stuck."""
     present = [job for job in jobs if job]
     if not present:
-        return RunState(run, "lost", f"its Job {LOST}")
+        return RunState(run, "lost", f"its Job {LOST}", incomplete=True)
     pods = sorted(pods, key=lambda pod: pod["metadata"]["creationTimestamp"])
     leader = f"{present[0]['metadata']['labels'][ROLE_LABEL]}-0"
     state = RunState(run, "running", slot=leader, restarts=len(pods) - len({_slot(pod) for pod in pods}))
     state.created = datetime.fromisoformat(
         present[0]["metadata"]["creationTimestamp"].replace("Z", "+00:00")
     ).timestamp()
+    state.incomplete = len(present) < len(jobs)
     state.pod = next((pod["metadata"]["name"] for pod in reversed(pods) if _slot(pod) == leader), None)
     crashed = [pod for pod in pods if _ending(pod).get("exitCode") not in (None, 0, INTERRUPTED)]
     settled = all(condition(job, "Complete", "Failed") for job in present)

@@ -76,6 +76,7 @@ class LocalTarget:
             f"its process {LOST}" if status["state"] == "lost" else status.get("reason"),
             status.get("exit_code"),
             status.get("restarts", 0),
+            status["state"] == "lost",
             status.get("created"),
             status.get("culprit") or f"{roles[0]['launch']['role'] if roles else 'worker'}-0",
         )

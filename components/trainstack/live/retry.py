@@ -4,7 +4,7 @@ import graphlib
 import time
 
 from trainstack.live.stack import LiveStack
-from trainstack.live.state import DeployedRun, LiveError, RunState
+from trainstack.live.state import LOST, DeployedRun, LiveError, RunState
 
 
 def retry(live: LiveStack, wanted: str | None, fresh: bool) -> tuple[list[DeployedRun], str]:
@@ -33,7 +33,12 @@ def retry(live: LiveStack, wanted: str | None, fresh: bool) -> tuple[list[Deploy
             # What a follower made of the old results does not hold for fresh ones.
             revive = fresh or state.state in ("failed", "stopped", "waiting")
             chosen += [state] if revive and state not in chosen else []
+    left = {state.run.job for state in states if state.state in ("failed", "stopped") and state not in chosen}
     for state in chosen:
+        if state.run.id in named and (blocking := left & set(state.run.after)):
+            raise LiveError(
+                f"{state.run.job} follows {min(blocking)}, which has not succeeded; retry that job"
+            )
         _refuse_if_busy(state)
 
     runs = sorted((state.run for state in chosen), key=lambda run: order.index(run.job))
@@ -49,7 +54,7 @@ def retry(live: LiveStack, wanted: str | None, fresh: bool) -> tuple[list[Deploy
 
 
 def _refuse_if_busy(state: RunState) -> None:
-    if state.state == "lost":
-        raise LiveError(f"{state.run.id}: {state.reason}")
+    if state.incomplete:
+        raise LiveError(f"part of {state.run.id} {LOST}; then retry again")
     if state.state in ("starting", "running"):
         raise LiveError(f"{state.run.id} is {state.state}; end it first with `trainstack stop`")

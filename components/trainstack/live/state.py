@@ -41,6 +41,8 @@ class RunState:
     reason: str | None = None
     exit_code: int | None = None
     restarts: int = 0
+    # One of its Jobs, or its process, is not there.
+    incomplete: bool = False
     created: float | None = None
     # The member whose output says most: the one that failed, or else the leader.
     slot: str | None = None

@@ -1,5 +1,6 @@
 """Describes runs as processes. Like a pod template, a description is a stored format."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,9 @@ def run_process(site: Site, job: JobPlan, run: Run) -> Process:
             for role in job.roles
         ],
     }
-    return {"kind": "Run", "name": f"{slug(job.name, 20)}-{digest([site.id, spec])}", "spec": spec}
+    # The same in every clone of the project, wherever it is.
+    portable = json.dumps(spec, sort_keys=True).replace(json.dumps(str(site.project.root))[1:-1], ".")
+    return {"kind": "Run", "name": f"{slug(job.name, 20)}-{digest([site.id, portable])}", "spec": spec}
 
 
 def _container(site: Site, job: JobPlan, run: Run, role: Role) -> dict[str, Any]:

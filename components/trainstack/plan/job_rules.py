@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Iterator, Mapping
 
 from pydantic.alias_generators import to_camel
@@ -42,10 +43,13 @@ def _command_problems(job: JobConfig, site: Site) -> Iterator[Problem]:
     if not job.command and (job.launcher or site.local):
         message = "is missing; write what to run, such as `python train.py`"
         yield Problem(("command",), message, rests_on=(("launcher",),))
-    if operators := sorted({"&&", "||", "|", ">", ">>", ";", "2>&1"} & set(job.argv)):
+    if operators := [word for word in job.argv if re.fullmatch(r"&&?|\|\|?|\d?>\S*|\S*;", word)]:
         message = (
             f"no shell runs it, so `{operators[0]}` is passed as an argument; use `setup`, or `sh -c '...'`"
         )
+        yield Problem(("command",), message, warning=True)
+    if any("\xa0" in word for word in job.argv):
+        message = "holds a no-break space, which does not part arguments; if it was pasted, type a plain one"
         yield Problem(("command",), message, warning=True)
     for key in sorted(job.env.keys() & job.secrets.keys()):
         yield Problem(("secrets", key), "is also in `env`; keep one of the two")
@@ -137,6 +141,13 @@ def _pod_problems(job: JobConfig, site: Site) -> Iterator[Problem]:
         yield Problem(
             ("podSpec", "terminationGracePeriodSeconds"), "is not a number; write seconds, such as 120"
         )
+    containers = job.pod_spec.get("containers")
+    for i, container in enumerate(containers if isinstance(containers, list) else ()):
+        if not isinstance(container, dict) or container.get("name") != "main":
+            remedy = "name it `main` to edit the job's own, or put it in `initContainers` with `restartPolicy: Always`"
+            yield Problem(
+                ("podSpec", "containers", i), f"would keep the pod and its GPUs after the run; {remedy}"
+            )
     for key in sorted(key for key in job.pod_spec if "_" in key):
         yield Problem(("podSpec", key), f"is passed to Kubernetes as it is; write `{to_camel(key)}`")
     if not site.cluster.namespace:

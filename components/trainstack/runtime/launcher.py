@@ -173,16 +173,18 @@ class Launcher:
             if order == "blamed":
                 return code
             if order == "done":
-                if self.hub:  # raises here if the hub could not write it
-                    markers.mark_succeeded(self.spec.state_dir, self.spec.fingerprint)
                 return 0
 
     def before_order(self, order: str) -> None:
         if order == "start":
             self.rendezvous.clear()
         elif order == "done":
-            with contextlib.suppress(OSError):
+            try:
                 markers.mark_succeeded(self.spec.state_dir, self.spec.fingerprint)
+            except (
+                OSError
+            ) as error:  # failing now would leave the leader waiting for peers that have finished
+                self.say(f"the run succeeded, but a later `up` may repeat it: {workspace.explain(error)}")
 
     def gather(self) -> str:
         """Waits for the whole group. Returns `start`, `blamed` or `done`."""

@@ -7,6 +7,8 @@ import os
 
 from .spec import Spec
 
+_TUNABLE = ("HOROVOD_GLOO_IFACE", "HOROVOD_GLOO_TIMEOUT_SECONDS", "GLOO_SOCKET_IFNAME", "PET_NPROC_PER_NODE")
+
 
 def base_environment(spec: Spec) -> dict[str, str]:
     env = {key: os.fsencode(value).decode("utf-8", "surrogateescape") for key, value in os.environ.items()}
@@ -23,13 +25,14 @@ def base_environment(spec: Spec) -> dict[str, str]:
 
 
 def environments(spec: Spec) -> list[dict[str, str]]:
-    """One for each process to start. What the user set in `env` wins."""
+    """One for each process to start. A rank or address that was inherited, from a shell or an image, gives way."""
     base = base_environment(spec)
     if spec.strategy == "horovod":
-        return [{**_horovod(spec, rank), **base} for rank in range(spec.processes)]
-    if spec.strategy == "torch":
-        return [{**_torch(spec), **base}]
-    return [{**_tensorflow(spec), **base}]
+        wiring = [_horovod(spec, rank) for rank in range(spec.processes)]
+    else:
+        wiring = [_torch(spec) if spec.strategy == "torch" else _tensorflow(spec)]
+    tuned = {key: base[key] for key in _TUNABLE if key in base}
+    return [{**base, **each, **tuned} for each in wiring]
 
 
 def _tensorflow(spec: Spec) -> dict[str, str]:

@@ -1,0 +1,12 @@
+"""`python -m benchmarks [GROUP...]` prints the rows of docs/performance.md."""
+
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+print("| Work | trainstack | Baseline | Ratio |\n|---|---|---|---|")
+for group in sys.argv[1:] or ("engine", "offline", "processes", "training"):
+    with tempfile.TemporaryDirectory() as folder:
+        for row in import_module(f"benchmarks.{group}").rows(Path(folder)):
+            print(row, flush=True)

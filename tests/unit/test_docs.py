@@ -1,0 +1,51 @@
+"""The manual's examples and links, and the shipped stacks."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from tests.support.stack import ROOT
+from trainstack.config.project import Project
+from trainstack.plan.load import load_plan
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLES = [
+    pytest.param(language, code, id=f"{page.name}-{i}")
+    for page in PAGES
+    for i, (language, code) in enumerate(
+        re.findall(r"```(yaml|python)\n(.*?)```", page.read_text(), re.DOTALL)
+    )
+    if "trainstack:experiment" in code or "experiment = " in code
+]
+
+
+@pytest.mark.parametrize(("language", "code"), EXAMPLES)
+def test_stack_examples_are_valid(tmp_path, language, code):
+    file = tmp_path / ("example.py" if language == "python" else "Pulumi.example.yaml")
+    file.write_text(code)
+    (tmp_path / "teams").symlink_to(ROOT / "stacks/teams")
+    plan = load_plan(replace(Project.find(ROOT), stacks_dir=tmp_path), "example")
+    assert plan.jobs or plan.config.board
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere_and_every_yaml_example_is_a_whole_stack(page):
+    text = page.read_text()
+    assert not [
+        link for link in re.findall(r"\]\((?!http|#)([^)#]+)", text) if not (page.parent / link).exists()
+    ]
+    assert all("trainstack:experiment" in code for code in re.findall(r"```yaml\n(.*?)```", text, re.DOTALL))
+
+
+@pytest.mark.parametrize("stack", Project.find(ROOT).stacks())
+def test_shipped_stacks_have_no_warnings(stack):
+    assert load_plan(Project.find(ROOT), stack).problems == []
+
+
+def test_the_vision_team_uses_what_the_platform_stack_makes():
+    project = Project.find(ROOT)
+    assert (
+        load_plan(project, "vision-mnist").pools["a100"].name
+        == load_plan(project, "platform").pools["a100"].name
+    )
