@@ -73,7 +73,7 @@ def as_written(schema: Any) -> Any:
 
 
 def or_empty(schema: Schema) -> Schema:
-    notes = {key: schema[key] for key in ("description", "default") if key in schema}
+    notes: Schema = {key: schema[key] for key in ("description", "default") if key in schema}
     members = schema.get("anyOf") or [{key: value for key, value in schema.items() if key not in notes}]
     return {**notes, "anyOf": [*(one for one in members if one != {"type": "null"}), {"type": "null"}]}
 

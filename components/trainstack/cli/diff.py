@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from trainstack.cli.offline import objects_of, to_yaml
 from trainstack.cli.options import Json, print_json
 from trainstack.config.project import Project
 
@@ -37,7 +38,7 @@ def diff(
 
     if markdown and json:
         raise typer.BadParameter("give one of --markdown and --json")
-    result = review(Project.find(Path.cwd()), base)
+    result = review(Project.find(Path.cwd()), base, objects_of, to_yaml)
     if json:
         print_json(report.as_data(result))
     elif markdown:

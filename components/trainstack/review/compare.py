@@ -11,13 +11,13 @@ from trainstack.plan.cost import cost_of
 from trainstack.plan.shares import plan_share
 from trainstack.review.change import Note, StackChange
 from trainstack.review.manifests import manifest_diff, readable_name
-from trainstack.review.version import NO_VOLUME, Version, run_of
+from trainstack.review.version import NO_VOLUME, ToYaml, Version, run_of
 
 # None where the stack has no file.
 Side = Version | ConfigError | None
 
 
-def compare(name: str, before: Side, after: Side) -> StackChange | None:
+def compare(name: str, before: Side, after: Side, to_yaml: ToYaml) -> StackChange | None:
     """None if nothing would come of the change."""
     old = before if isinstance(before, Version) else None
     if isinstance(after, ConfigError):
@@ -34,7 +34,7 @@ def compare(name: str, before: Side, after: Side) -> StackChange | None:
     change = StackChange(name, "changed" if old else "repaired" if before else "added")
     change.runs, change.pools = _runs(old, after), _pools(old, after)
     change.before, change.after = cost_of(old.plan) if old else None, cost_of(after.plan)
-    change.manifests = manifest_diff(old.objects if old else {}, after.objects)
+    change.manifests = manifest_diff(old.objects if old else {}, after.objects, to_yaml)
     if not old:
         message = "It had mistakes at the base, so all is shown as new. Only {} knows what is deployed."
         change.warnings = [Note(message, ("pulumi preview",))] if before else []

@@ -8,8 +8,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from trainstack.cli.offline import to_yaml
-from trainstack.review.version import Object
+from trainstack.review.version import Object, ToYaml
 
 Objects = Mapping[tuple[str, str], Object]
 
@@ -18,7 +17,7 @@ def readable_name(name: str) -> str:
     return re.sub(r"-[0-9a-f]{8,10}\b", "", name)
 
 
-def manifest_diff(before: Objects, after: Objects) -> str:
+def manifest_diff(before: Objects, after: Objects, to_yaml: ToYaml) -> str:
     """An edit renames most objects, so each is paired with the one that it replaces."""
     pairs: dict[str, tuple[list[Object], list[Object]]] = {}
     for side, (objects, others) in enumerate([(before, after), (after, before)]):

@@ -63,7 +63,9 @@ def causes(stack: StackChange) -> list[Note]:
 
 def totals(review: Review) -> list[Note]:
     moves = _cost_moves(review.stacks) if len(review.stacks) > 1 else []
-    return [Note(f"Over these stacks together: {note.template}", note.values) for note in moves]
+    return [
+        Note(f"All together: {note.template[0].lower()}{note.template[1:]}", note.values) for note in moves
+    ]
 
 
 def _listing(template: str, names: Sequence[str], destructive: bool = False) -> Note:

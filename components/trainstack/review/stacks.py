@@ -19,23 +19,23 @@ from trainstack.plan.runs import JobPlan, plan_job
 from trainstack.review.change import Review
 from trainstack.review.compare import compare
 from trainstack.review.git import Snapshot, find_base
-from trainstack.review.version import Version, version_of
+from trainstack.review.version import Render, ToYaml, Version, version_of
 
 
-def review(project: Project, ref: str) -> Review:
+def review(project: Project, ref: str, render: Render, to_yaml: ToYaml) -> Review:
     top, commit = find_base(project.root, ref)
     with tempfile.TemporaryDirectory(prefix="trainstack-") as scratch:
         base = Snapshot(top, commit, Path(scratch))
         earlier = _project_at(base, project)
         now, then = project.stacks(), earlier.stacks() if earlier else []
         touched = _touched(project, base) | (set(now) ^ set(then))
-        after = _versions(project, sorted(touched & set(now)), project.root, base)
+        after = _versions(project, sorted(touched & set(now)), project.root, base, render)
         before = {}
         if earlier:
             names = sorted(touched & set(then))
             _fetch_inputs(earlier, names, base)
-            before = _versions(earlier, names, project.root, base)
-    changes = [compare(name, before.get(name), after.get(name)) for name in sorted(touched)]
+            before = _versions(earlier, names, project.root, base, render)
+    changes = [compare(name, before.get(name), after.get(name), to_yaml) for name in sorted(touched)]
     return Review(ref, commit, [change for change in changes if change])
 
 
@@ -120,13 +120,13 @@ def _fetch_inputs(project: Project, stacks: Sequence[str], base: Snapshot) -> No
 
 
 def _versions(
-    project: Project, stacks: Sequence[str], root: Path, base: Snapshot
+    project: Project, stacks: Sequence[str], root: Path, base: Snapshot, render: Render
 ) -> dict[str, Version | ConfigError]:
     versions: dict[str, Version | ConfigError] = {}
     with _inside(project, base):
         for stack in stacks:
             try:
-                versions[stack] = version_of(_moved(load_plan(project, stack), root))
+                versions[stack] = version_of(_moved(load_plan(project, stack), root), render)
             except ConfigError as error:
                 versions[stack] = error
     return versions

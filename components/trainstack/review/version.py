@@ -3,14 +3,13 @@
 import contextlib
 import json
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import yaml
 from pydantic import SecretStr
 
-from trainstack.cli.offline import objects_of
 from trainstack.config.document import Document, leaves
 from trainstack.config.problems import KeyPath, dotted
 from trainstack.config.project import CONFIG_KEY
@@ -23,6 +22,9 @@ from trainstack.plan.shares import plan_share
 from trainstack.plan.site import Site
 
 Object = dict[str, Any]
+# The two halves of `trainstack render`.
+Render = Callable[[Plan], list[Object]]
+ToYaml = Callable[[list[Object]], str]
 
 NO_VOLUME = "none"
 
@@ -59,9 +61,9 @@ class Version:
         return f"claim {site.namespace}/{claim_name(site)}{of_class} on {site.cluster.identity}"
 
 
-def version_of(plan: Plan) -> Version:
+def version_of(plan: Plan, render: Render) -> Version:
     objects, runs = {}, dict[str, list[str]]()
-    for made in [*objects_of(plan), *_unrendered(plan)]:
+    for made in [*render(plan), *_unrendered(plan)]:
         name = made.get("metadata", made)["name"]
         objects[made["kind"], name] = made
         if run := run_of(made):

@@ -50,7 +50,8 @@ def make_project(folder: Path, name: str | None) -> list[str]:
 
 
 def schema_line(schema: str) -> str:
-    return f"# yaml-language-server: $schema={schema}\n"
+    """With the blank line, it stays first when Pulumi adds a salt."""
+    return f"# yaml-language-server: $schema={schema}\n\n"
 
 
 def _files(name: str, source: str | None) -> dict[str, str]:
@@ -86,7 +87,8 @@ def installed_from() -> str | None:
     host = parts.netloc if parts.netloc.rpartition("@")[0] == "git" else parts.netloc.rpartition("@")[2]
     url = f"{parts.scheme}://{host}{parts.path}"
     if vcs := record.get("vcs_info"):
-        url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
+        # Older versions of pip refuse git+file:/// in a requirement, for having no host.
+        url = f"{vcs['vcs']}+{parts.scheme}://{host or 'localhost'}{parts.path}@{vcs['commit_id']}"
     return url + (f"#subdirectory={record['subdirectory']}" if record.get("subdirectory") else "")
 
 
