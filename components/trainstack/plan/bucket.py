@@ -75,12 +75,13 @@ def mirror_command(board: TensorBoardConfig, bucket: Bucket, folder: str, secret
 
 
 def mirror_env(board: TensorBoardConfig, bucket: Bucket) -> dict[str, str]:
-    given = board.env.keys() | board.secrets.keys()
+    plain = {name: str(value) for name, value in board.env.items()}
+    given = plain.keys() | board.secrets.keys()
     # Azure's default credentials would be tried in place of a key.
     env = {} if given & _AZURE_KEYS else {f"RCLONE_{bucket.backend.upper()}_ENV_AUTH": "true"}
     if bucket.account:
         env["RCLONE_AZUREBLOB_ACCOUNT"] = bucket.account
     if bucket.backend == "s3":
-        env |= {ours: board.env[theirs] for theirs, ours in _AWS_NAMES.items() if theirs in board.env}
+        env |= {ours: plain[theirs] for theirs, ours in _AWS_NAMES.items() if theirs in plain}
         env["RCLONE_S3_PROVIDER"] = "Other" if "RCLONE_S3_ENDPOINT" in given | env.keys() else "AWS"
-    return env | board.env
+    return env | plain

@@ -104,7 +104,7 @@ def _write_archive(
     _add_distributions(scratch / "notebook", notebook)
     for folder in ("etc/jupyter", "share/jupyter"):
         shutil.copytree(Path(sys.prefix, folder), scratch / "notebook/usr/local" / folder)
-    _add_base(scratch / "rclone")
+    _add_base(scratch / "rclone", "libc6")
     _add_program(scratch / "rclone/usr/local/bin/rclone", (programs.buckets() / "rclone").read_bytes())
     _add_program(scratch / "pause/pause", (system / "usr/bin/catatonit").read_bytes())
     images = {
