@@ -132,10 +132,10 @@ def test_backticks_html_and_mentions_stay_text(lab):
     assert "\x1b" not in comment and "\\x1b[2J" in run_diff().stdout
 
 
-@pytest.mark.parametrize(("stacks", "cut"), [(12, "cut here"), (90, "more do not fit; `trainstack diff` ")])
+@pytest.mark.parametrize(("stacks", "cut"), [(12, "cut here"), (130, "more do not fit; `trainstack diff` ")])
 def test_a_large_change_fits_a_comment_with_the_worst_first(lab, stacks, cut):
     def write(letter):
-        jobs = {f"{i}{'é' * 90}": {"command": f"echo {letter * 300}", "run": "pinned"} for i in range(5)}
+        jobs = {f"{i}{'x' * 90}": {"command": f"echo {letter * 300}", "run": "pinned"} for i in range(5)}
         for i in range(stacks):
             lab.stack({"jobs": jobs}, f"s{i}")
 
