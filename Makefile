@@ -4,7 +4,7 @@ READY := .venv/.ready
 # By path, since some versions of make do not search the PATH that they export.
 BIN := .venv/bin
 
-.PHONY: setup demo demo-stop test test-frameworks test-cluster lint lock
+.PHONY: setup demo demo-stop test test-frameworks test-cluster bench lint generate lock
 
 setup: $(READY)
 
@@ -29,10 +29,17 @@ test-frameworks: $(READY)
 test-cluster: $(READY)
 	$(BIN)/pytest -n 4 tests/cluster
 
+bench: $(READY)
+	$(BIN)/python -m benchmarks
+
 lint: $(READY)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
+
+generate: $(READY)
+	$(BIN)/python scripts/generate.py
 
 # Versions only, for every platform. Delete constraints.txt first to move to the newest.
 lock:

@@ -26,7 +26,12 @@ def install_packages() -> None:
     run(sys.executable, "-m", "pip", "install", "--quiet", "--constraint=constraints.txt", "uv")
     # Without bytecode, TensorFlow takes six times as long to import.
     uv = [BIN / "uv", "pip", "install", "--quiet", f"--python={sys.executable}", "--compile-bytecode"]
-    run(*map(str, uv), "--constraint=constraints.txt", "--editable=.[train,notebook,gke,eks,aks]", "--group=dev")
+    run(
+        *map(str, uv),
+        "--constraint=constraints.txt",
+        "--editable=.[train,notebook,gke,eks,aks]",
+        "--group=dev",
+    )
     run(sys.executable, "-m", "compileall", "-q", "components")
 
 

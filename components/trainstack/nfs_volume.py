@@ -42,8 +42,12 @@ class NfsVolume(pulumi.ComponentResource):
             cluster.late[LATE_SERVER], self.resources = made.server, list(made.resources)
         for manifest in [] if site.local else share_owner_manifests(site) + volume_manifests(site):
             # A dynamic claim's files go with it. The volume is awaited before its claim, which then binds at once.
-            protect = site.storage.kind == "storage-class" or None
-            self.resources = [cluster.apply(manifest, self, self.resources, protect=protect)]
+            dynamic = site.storage.kind == "storage-class"
+            # On an NFS volume the size is only a label, and one that Kubernetes refuses to edit.
+            ignore = [] if dynamic else ["spec.capacity", "spec.resources"]
+            self.resources = [
+                cluster.apply(manifest, self, self.resources, ignore=ignore, protect=dynamic or None)
+            ]
         self.mount_path = site.volume_root
         has_claim = not (site.local or site.storage.inline or site.storage.kind in (None, "host-path"))
         self.claim_name = claim_name(site) if has_claim else None

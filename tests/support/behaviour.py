@@ -50,6 +50,7 @@ class SingleJobs:
         stack.assert_up_changes_nothing("--refresh")
 
         other = {"command": ["python3", "-c", "pass"]}
+        stack.base.get("storage", {})["size"] = "2Ti"
         stack.write({"jobs": {"train": TICK, "other": other}, "tensorboard": {"path": "/board"}})
         stack.set_secret("jobs.train.secrets.TOKEN", "second-hunter2")
         password = stack.outputs.get("tensorboard_password")

@@ -134,7 +134,7 @@ class Stack:
             with contextlib.suppress(psutil.Error):
                 if process.environ().get("TRAINSTACK_PROCESS", "").startswith(str(self.folder)):
                     found += [process, *process.children(recursive=True)]
-        return sorted(set(found), key=lambda process: process.pid)
+        return sorted(set(found), key=lambda process: (process.create_time(), process.pid))
 
     def running_jobs(self):
         return {process.environ().get("TRAINSTACK_JOB") for process in self.processes()} - {None}

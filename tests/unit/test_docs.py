@@ -1,6 +1,7 @@
 """The manual's examples and links, and the shipped stacks."""
 
 import re
+import textwrap
 from dataclasses import replace
 
 import pytest
@@ -16,13 +17,16 @@ EXAMPLES = [
     for i, (language, code) in enumerate(
         re.findall(r"```(yaml|python)\n(.*?)```", page.read_text(), re.DOTALL)
     )
-    if "trainstack:experiment" in code or "experiment = " in code
+    if "experiment = " in code
+    or (language == "yaml" and not code.startswith(("backend:", "# yaml-language-server")))
 ]
 
 
 @pytest.mark.parametrize(("language", "code"), EXAMPLES)
 def test_stack_examples_are_valid(tmp_path, language, code):
     file = tmp_path / ("example.py" if language == "python" else "Pulumi.example.yaml")
+    if language == "yaml" and "trainstack:experiment" not in code:  # only the keys that the page is about
+        code = "config:\n  trainstack:experiment:\n" + textwrap.indent(code, "    ")
     file.write_text(code)
     (tmp_path / "teams").symlink_to(ROOT / "stacks/teams")
     plan = load_plan(replace(Project.find(ROOT), stacks_dir=tmp_path), "example")
@@ -30,12 +34,11 @@ def test_stack_examples_are_valid(tmp_path, language, code):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere_and_every_yaml_example_is_a_whole_stack(page):
+def test_links_lead_somewhere(page):
     text = page.read_text()
     assert not [
         link for link in re.findall(r"\]\((?!http|#)([^)#]+)", text) if not (page.parent / link).exists()
     ]
-    assert all("trainstack:experiment" in code for code in re.findall(r"```yaml\n(.*?)```", text, re.DOTALL))
 
 
 @pytest.mark.parametrize("stack", Project.find(ROOT).stacks())

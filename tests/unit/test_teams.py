@@ -56,6 +56,13 @@ def test_maps_merge_and_the_rest_is_replaced(team):
     assert plan.config.board.host == "dev.ml.example.com"
 
 
+def test_code_is_replaced_whole_and_an_empty_team_file_is_refused(team):
+    team.write("stacks/teams/vision.yaml", "defaults: {job: {code: {path: src}}}")
+    assert team.plan(stack(code={"volume": "repo"})).config.jobs["train"].source.volume == "repo"
+    team.write("stacks/teams/vision.yaml", "")
+    assert "is empty" in team.errors()[0]
+
+
 def test_a_teams_stack_can_be_tried_on_this_machine(team):
     assert team.plan(stack({"cluster": {"kind": "local"}})).site.local
 

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -16,18 +17,21 @@ app = typer.Typer(
     rich_markup_mode="markdown",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (offline.check, offline.render, diff.diff, scaffold.init, scaffold.new):
-    app.command(rich_help_panel="Offline")(command)
-for command in (
-    inspect.status,
-    inspect.logs,
-    watch.wait,
-    control.open_,
-    control.cp,
-    control.stop,
-    control.retry,
-):
-    app.command(command.__name__.rstrip("_"), rich_help_panel="On a stack that is up")(command)
+_PANELS: dict[str, list[Callable[..., None]]] = {
+    "Offline": [offline.check, offline.render, diff.diff, scaffold.init, scaffold.new],
+    "On a stack that is up": [
+        inspect.status,
+        inspect.logs,
+        watch.wait,
+        control.open_,
+        control.cp,
+        control.stop,
+        control.retry,
+    ],
+}
+for panel, commands in _PANELS.items():
+    for command in commands:
+        app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)
 
 
 def main() -> None:

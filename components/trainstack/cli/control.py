@@ -17,7 +17,9 @@ from trainstack.live.state import LiveError
 def stop(job: Job = None, stack: Stack = None) -> None:
     """Free a job's GPUs and keep its files. It gets time to save, and `retry` resumes it."""
     live = connect(stack)
-    runs = [state.run for state in live.target.states(live.runs(job)) if not state.ended]
+    runs = [
+        state.run for state in live.target.states(live.runs(job)) if not state.ended or state.state == "lost"
+    ]
     live.target.stop(runs)
     # A pod on a dead node never ends, so the wait does.
     deadline = time.monotonic() + 120

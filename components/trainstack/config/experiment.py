@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from trainstack.config.cluster import ClusterConfig
 from trainstack.config.job import JobConfig
@@ -11,10 +11,6 @@ from trainstack.config.pool import PoolConfig
 from trainstack.config.storage import StorageConfig
 from trainstack.config.tensorboard import TensorBoardConfig
 from trainstack.config.values import FolderName, Model, Text, switch
-
-
-class NoStorage(StorageConfig):
-    """Stands in where `storage` is left out and nothing would use it."""
 
 
 class ExperimentConfig(Model):
@@ -48,12 +44,9 @@ class ExperimentConfig(Model):
             raise ValueError("would let anyone run code; remove `auth: none`, or set `notebook: false`")
         return notebook
 
-    @model_validator(mode="after")
-    def _may_do_without_storage(self) -> "ExperimentConfig":
-        only_a_bucket = self.board and not (self.board.reads_volume or self.jobs or self.notebook)
-        if only_a_bucket and not self.storage.model_fields_set:
-            object.__setattr__(self, "storage", NoStorage())  # the model is frozen
-        return self
+    @property
+    def shows_only_a_bucket(self) -> bool:
+        return bool(self.board and not (self.board.reads_volume or self.jobs or self.notebook))
 
     @property
     def jupyter(self) -> NotebookConfig | None:

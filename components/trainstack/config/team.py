@@ -11,7 +11,7 @@ from trainstack.config.job import JobConfig
 from trainstack.config.keys import normalise
 from trainstack.config.notebook import NotebookConfig
 from trainstack.config.pool import GpuName, PoolConfig
-from trainstack.config.problems import KeyPath, Problem
+from trainstack.config.problems import KeyPath, Problem, refusal
 from trainstack.config.project import Project, read_file
 from trainstack.config.storage import StorageConfig
 from trainstack.config.tensorboard import TensorBoardConfig
@@ -67,7 +67,8 @@ def team_files(project: Project) -> dict[str, Path]:
 
 def read_team(file: Path) -> tuple[TeamConfig, Document]:
     raw = read_file(file)
-    raw.data = raw.data or {}
+    if raw.data is None:  # or a file that was saved empty would lift every limit
+        raise refusal("is empty; write `defaults:` or `limits:`, or `{}` for neither", raw.origin(()))
     document = normalise(raw, TeamConfig)
     team, invalid, _ = validate(document, TeamConfig)
     message = (
@@ -92,7 +93,8 @@ def merge_over_defaults(stack: Document, team: Document) -> None:
         default = team.at(source)
         if own is True and target in (("tensorboard",), ("notebook",)) and isinstance(default, dict):
             own = {}
-        if not (isinstance(own, dict) and isinstance(default, dict)):
+        names_a_source = source == ("defaults", "job", "code") or source[2:-1] == ("secrets",)
+        if names_a_source or not (isinstance(own, dict) and isinstance(default, dict)):
             return own
         if len(target) == 1 and own.get("kind", default.get("kind")) != default.get("kind", own.get("kind")):
             return own

@@ -42,7 +42,7 @@ class LocalTarget:
         for record in records:
             record.stop()
         for record in records:
-            if record.status()["state"] == "lost":
+            if record.status()["state"] == "lost" and record.read("process"):
                 record.write("status", {**record.read("status"), "state": "stopped", "reason": STOPPED})
 
     def restart(self, runs: Sequence[DeployedRun]) -> None:

@@ -31,7 +31,9 @@ class ProcessProvider(dynamic.ResourceProvider):
         return dynamic.CreateResult(record.folder.name, {**props, "port": record.read("status").get("port")})
 
     def diff(self, _id: str, _olds: dict[str, Any], _news: dict[str, Any]) -> dynamic.DiffResult:
-        changed = [key for key in ("folder", "process", *_EDITABLE) if _olds.get(key) != _news.get(key)]
+        changed = [
+            key for key in ("folder", "process", "lost", *_EDITABLE) if _olds.get(key) != _news.get(key)
+        ]
         replaces = [key for key in changed if key not in _EDITABLE]
         return dynamic.DiffResult(bool(changed), replaces, delete_before_replace=True)
 
@@ -43,12 +45,9 @@ class ProcessProvider(dynamic.ResourceProvider):
         return dynamic.UpdateResult({**_news, "port": record.read("status").get("port")})
 
     def read(self, id_: str, props: dict[str, Any]) -> dynamic.ReadResult:
-        record = Record(props["folder"])
-        if record.status()["state"] != "lost":
-            return dynamic.ReadResult(id_, props)
-        # Pulumi forgets what is reported gone, so nothing of it may be left.
-        self.delete(id_, props)
-        return dynamic.ReadResult("", {})
+        """A lost process is reported as changed and not as gone, so that `up` or `destroy` ends what it left."""
+        lost = Record(props["folder"]).status()["state"] == "lost"
+        return dynamic.ReadResult(id_, {**props, "lost": True} if lost else props)
 
     def delete(self, _id: str, _props: dict[str, Any]) -> None:
         record = Record(_props["folder"])

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from trainstack.config.job import JobConfig
 from trainstack.manifests.objects import Manifest, compact, manifest
-from trainstack.plan.shares import export_of, plan_share
+from trainstack.plan.shares import export_of
 from trainstack.plan.site import Site
 
 VOLUME_NAME = "shared"
@@ -31,14 +31,7 @@ def claim_name(site: Site) -> str:
         return site.object_name("volume")
     # A volume in use cannot be changed, so a changed export gets a second one, and the first goes with its pods.
     export = export_of(site)
-    return site.object_name(
-        "volume", site.namespace, export.server, export.path, export.mount_options, _size(site)
-    )
-
-
-def _size(site: Site) -> str:
-    """Only a label on an NFS volume, so a managed share grows without touching it."""
-    return DEFAULT_SIZE if plan_share(site) else site.storage.size or DEFAULT_SIZE
+    return site.object_name("volume", site.namespace, export.server, export.path, export.mount_options)
 
 
 def pod_volume(site: Site) -> Manifest:
@@ -57,7 +50,7 @@ def volume_manifests(site: Site) -> list[Manifest]:
     storage = site.storage
     if storage.inline or storage.kind in (None, "claim", "host-path"):
         return []
-    name, size = claim_name(site), {"storage": _size(site)}
+    name, size = claim_name(site), {"storage": storage.size or DEFAULT_SIZE}
     wanted = {"accessModes": ["ReadWriteMany"], "storageClassName": storage.storage_class or ""}
     claim = manifest(
         site,

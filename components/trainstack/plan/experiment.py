@@ -48,7 +48,9 @@ def plan_experiment(config: ExperimentConfig, project: Project, stack: str, name
     if config.board:
         config = config.model_copy(update={"tensorboard": with_host(config.board, site)})
     plan = Plan(site, config)
-    plan.problems += [*rules.cluster_problems(site), *rules.storage_problems(site)]
+    plan.problems += rules.cluster_problems(site)
+    if config.storage.model_fields_set or not config.shows_only_a_bucket:
+        plan.problems += rules.storage_problems(site)
     if config.board:
         plan.problems += rules.board_problems(config.board, site)
     if not site.local:

@@ -148,6 +148,7 @@ def _pod_specs(plan: Plan, limits: Limits) -> Iterator[_Breach]:
 
 def _is_from(image: str, registries: list[str]) -> bool:
     """`python:3` is `docker.io/library/python:3`, and `ghcr.io/acme` does not cover `ghcr.io/acme-2`."""
+    image = image.removeprefix("docker://")
     host, slash, _ = image.partition("/")
     if not slash:
         image = f"docker.io/library/{image}"

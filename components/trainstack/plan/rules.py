@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 
 from pydantic.alias_generators import to_camel
 
-from trainstack.config.experiment import NoStorage
 from trainstack.config.problems import KeyPath, Problem
 from trainstack.config.tensorboard import TensorBoardConfig
 from trainstack.config.values import Model
@@ -72,8 +71,6 @@ def storage_problems(site: Site) -> Iterator[Problem]:
         if storage.kind not in (None, "host-path") or storage.server:
             message = f"`local` keeps its files in {site.volume_root}; set `cluster` to use this storage"
             yield Problem(kind, message, warning=True, rests_on=(KIND,))
-        return
-    if isinstance(storage, NoStorage):
         return
     if not storage.kind:
         yield Problem(
