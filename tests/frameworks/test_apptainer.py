@@ -24,18 +24,10 @@ PACKAGES = [
 TEXT = "".join(AWKWARD).replace("\r", "")
 
 
-def apptainer_bin():
-    def build(folder):
-        channel = ["--override-channels", "--channel", "conda-forge"]
-        tools.run(tools.need("micromamba"), "create", "--yes", "--prefix", folder, *channel, "apptainer")
-
-    return tools.cached("apptainer", build) / "bin"
-
-
 def test_a_fetched_script_runs_in_its_image_and_shows_in_tensorboard(stack, tmp_path):
     # A user namespace works for any user, and for a root that lacks some capabilities.
     stack.env |= {
-        "PATH": f"{stack.env['PATH']}:{apptainer_bin()}",
+        "PATH": f"{stack.env['PATH']}:{tools.conda_bin('apptainer', 'apptainer')}",
         "APPTAINER_USERNS": "true",
         "HOST_ONLY": "1",
     }

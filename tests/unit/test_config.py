@@ -155,7 +155,8 @@ def test_python_renders_the_same_as_yaml_and_both_is_an_error(lab):
     job = {"code": "src", "memory": "8Gi", "strategy": "parameter-server", "workers": 2, "startTimeout": "5m"}
     board = {"tensorboard": {"host": "a.example", "ingressClass": "traefik"}}
     from_yaml = render(lab.on_cluster(board, **job, secrets={"KEY": "other"}))
-    lab.write("stacks/dev.py", PYTHON % '"8GB"')
+    lab.write("lab_sizes.py", "MEMORY = '8GB'")
+    lab.write("stacks/dev.py", "import lab_sizes" + PYTHON % "lab_sizes.MEMORY")
     assert "also defined in stacks/dev.py" in lab.errors()[0]
     lab.write("stacks/Pulumi.dev.yaml", "encryptionsalt: v1:abc\n")
     assert render(lab.plan()) == from_yaml

@@ -55,7 +55,7 @@ class Project:
                 raise refusal(
                     f"the stack is also defined in {display(python_file)}; keep one", document.origin(())
                 )
-            return read_python(python_file, display(python_file))
+            return read_python(python_file, display(python_file), self.root)
         if document.data is not None:
             return document
         if not yaml_file:

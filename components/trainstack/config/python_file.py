@@ -1,6 +1,7 @@
 """Reads a stack that is written in Python."""
 
 import runpy
+import sys
 import traceback
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +17,9 @@ from trainstack.config.validation import explain
 from trainstack.config.values import Model
 
 
-def read_python(path: Path, file: str) -> Document:
+def read_python(path: Path, file: str, root: Path) -> Document:
+    # As under Pulumi, it may import the modules beside Pulumi.yaml.
+    sys.path.insert(0, str(root))
     try:
         experiment = runpy.run_path(str(path)).get("experiment")
     except ValidationError as error:
@@ -32,6 +35,8 @@ def read_python(path: Path, file: str) -> Document:
         raise refusal(
             f"{type(error).__name__}: {cause}; mend that line", _origin(error, path, file)
         ) from None
+    finally:
+        sys.path.remove(str(root))
     if not isinstance(experiment, ExperimentConfig):
         raise refusal("defines no experiment; add `experiment = ExperimentConfig(...)`", Origin(file))
     return Document(as_data(experiment), {(): Origin(file)})

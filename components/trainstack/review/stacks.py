@@ -153,7 +153,6 @@ def _inside(project: Project, base: Snapshot) -> Iterator[None]:
         sys.path[:0] = [str(base.copy_of(Path(entry).resolve())) for entry in path]
     else:
         top = base.top
-    sys.path.insert(0, str(project.root))  # as under Pulumi
     sys.dont_write_bytecode = True
     os.chdir(project.root)
     try:

@@ -1,0 +1,46 @@
+"""An upgrade restarts no run and trains nothing again."""
+
+import json
+
+import pytest
+
+from tests.stored import releases
+from tests.support.stack import ROOT, Stack
+from trainstack.config.project import Project
+from trainstack.config.yaml_file import read_yaml
+from trainstack.manifests.render import render
+from trainstack.plan.load import plan_document
+
+
+@pytest.mark.parametrize("file", releases.recorded("local"), ids=lambda file: file.parent.name)
+def test_stored_state_and_volume(tmp_path, file):
+    stack = Stack(tmp_path, name=releases.NAME)
+    stored = releases.restore(stack, file)
+    try:
+        releases.assert_preview_only_updates(stack)
+        stack.up(None, "--refresh")
+        stack.wait()
+    finally:
+        stack.destroy()
+    assert {name: (stack.volume / name).read_text() for name in stored["volume"]} == stored["volume"]
+    assert len(list(stack.volume.glob("*/*/checkpoints/*/*"))) == 2
+
+
+def job_names(case):
+    """A Job's name is a hash of its whole spec, so the same name is the same pod template."""
+    document = read_yaml(json.dumps(case["experiment"]).encode(), "case")
+    plan = plan_document(document, Project("lab", ROOT, ROOT / "tests/stored"), "golden")
+    kept = ("Job", "PersistentVolumeClaim", "Namespace")
+    names = [item["metadata"]["name"] for item in render(plan) if item["kind"] in kept]
+    return [
+        *names,
+        *(pool.name for pool in plan.pools.values()),
+        *(run.id for job in plan.jobs.values() for run in job.runs),
+    ]
+
+
+@pytest.mark.parametrize(
+    "case", json.loads((releases.FOLDER / "names.json").read_text()), ids=lambda case: case["about"]
+)
+def test_names_of_runs_jobs_claims_and_pools(case):
+    assert job_names(case) == case["names"]
