@@ -90,13 +90,13 @@ def record(stack, file):
     for resource in resources:
         for key in ("sourcePosition", "stackTrace", "created", "modified"):
             resource.pop(key, None)
-        for side in (resource.get("inputs", {}), resource.get("outputs", {})):
+        outputs = resource.get("outputs", {})
+        for side in (resource.get("inputs", {}), outputs, outputs.get("__inputs", {})):
             side.update({"kubeconfig": "elsewhere/kubeconfig"} if "kubeconfig" in side else {})
             side.get("metadata", {}).pop("managedFields", None)
             # The launcher's source changes in place with each release, and would only bloat this file.
             if "launcher.py" in side.get("data", {}):
                 side["data"] = {"launcher.py": "an earlier release's"}
-                side.pop("__inputs", None)
     files = {
         str(path.relative_to(stack.volume)): data
         for path, data in stack.files().items()
