@@ -17,9 +17,10 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [lint, test, test-frameworks, test-cluster]
+        # The other two targets need root on Debian 12; `.ci/run` runs all four there.
+        target: [lint, test]
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 30
     env:
       TARGET: ${{ matrix.target }}
     steps:
@@ -32,14 +33,4 @@ jobs:
       - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
-      - uses: actions/cache@v6
-        if: matrix.target == 'test-frameworks'
-        with:
-          path: ~/.cache/trainstack
-          key: frameworks-${{ hashFiles('constraints.txt', 'tests/tools.py', 'trainer/build_horovod.py') }}
-      - run: make setup
-      - if: matrix.target != 'test-cluster'
-        run: make "$TARGET"
-      # The test cluster makes namespaces and mounts of its own, which takes root.
-      - if: matrix.target == 'test-cluster'
-        run: sudo env "PATH=$PATH" CI=true make "$TARGET"
+      - run: make "$TARGET"
