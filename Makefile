@@ -21,13 +21,13 @@ demo-stop: $(READY)
 	@sh scripts/demo.sh stop
 
 test: $(READY)
-	$(BIN)/pytest -n 2 --ignore=tests/cluster --ignore=tests/frameworks tests
+	$(BIN)/pytest -n 3 --dist worksteal --ignore=tests/cluster --ignore=tests/frameworks tests
 
 test-frameworks: $(READY)
-	$(BIN)/pytest -n 2 --timeout 1800 tests/frameworks
+	$(BIN)/pytest -n 2 --dist worksteal --timeout 1800 tests/frameworks
 
 test-cluster: $(READY)
-	$(BIN)/pytest -n 4 tests/cluster
+	$(BIN)/pytest -n 4 --dist worksteal tests/cluster
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks
