@@ -107,12 +107,12 @@ def test_an_unwritable_export_says_how_to_mend_it(stack, cluster):
     assert "as uid 1000" in result.stderr and "storage.uid" in result.stderr
 
 
-def test_a_full_volume_fails_the_run_and_retry_resumes_it(stack, cluster, request):
+def test_a_full_volume_fails_the_run_and_retry_resumes_it(stack, cluster):
     small = cluster.state / stack.name
     small.mkdir()
+    # Mounted in the cluster's own namespace, so it goes with the cluster.
     on_node = ["nsenter", f"--target={cluster.state.pid.read_text()}", "--mount", "--pid"]
     subprocess.run([*on_node, "mount", "-t", "tmpfs", "-o", "size=40m,mode=1777", "tmpfs", small], check=True)
-    request.addfinalizer(lambda: subprocess.run([*on_node, "umount", "--lazy", small], check=True))
     stack.volume = Path(f"/proc/{cluster.state.pid.read_text()}/root{small}")
     stack.base["storage"], stack.image = {"kind": "host-path", "path": str(small)}, cluster.tensorflow_image
     stack.up(

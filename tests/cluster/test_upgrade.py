@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.cluster.stacks import ClusterStack
@@ -7,9 +9,10 @@ from tests.stored import releases
 @pytest.mark.parametrize("file", releases.recorded("cluster"), ids=lambda file: file.parent.name)
 def test_stored_state_previews_with_no_replacement(tmp_path, cluster, file, request):
     stack = ClusterStack(tmp_path, cluster, releases.NAME)
-    releases.restore(stack, file)
-    # A preview tries each update on the server, which needs the namespace.
-    namespace = f"{stack.project}-{stack.site_id}"
-    cluster.kubectl("create", "namespace", namespace)
-    request.addfinalizer(lambda: cluster.kubectl("delete", "namespace", namespace, "--wait=false"))
+    request.addfinalizer(stack.remove)
+    # A preview tries each update on the server, so what an upgrade may update has to be there.
+    for resource in releases.restore(stack, file)["resources"]:
+        if resource["type"].endswith((":Namespace", ":ConfigMap", ":Deployment", ":Service", ":Role")):
+            manager = f"--field-manager={resource['outputs']['__fieldManager']}"
+            cluster.kubectl("apply", "--server-side", manager, "-f-", input=json.dumps(resource["inputs"]))
     releases.assert_preview_only_updates(stack)
