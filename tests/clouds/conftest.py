@@ -1,9 +1,13 @@
+import logging
 import warnings
 from functools import cache
 
 import pytest
 
 from tests.clouds import mocks
+
+# A program that is refused leaves failed outputs behind, and asyncio would print each one at exit.
+logging.getLogger("asyncio").setLevel(logging.CRITICAL)
 
 
 @pytest.fixture(autouse=True)
