@@ -10,12 +10,13 @@ from pathlib import Path
 
 import pulumi
 
+from trainstack.config.job import own_secrets
 from trainstack.config.tensorboard import TensorBoardConfig
 from trainstack.deploy import report, secret_value
 from trainstack.manifests.tensorboard import LABEL, board_manifests, secrets_name
 from trainstack.manifests.web import url
 from trainstack.nfs_volume import NfsVolume
-from trainstack.plan.board import USER, own_secrets, with_host
+from trainstack.plan.board import USER, with_host
 from trainstack.plan.rules import board_problems
 
 
@@ -59,7 +60,7 @@ class TensorBoard(pulumi.ComponentResource):
         )
 
     def _bucket_secrets(self) -> dict[str, pulumi.Output[str]]:
-        return {name: secret_value(self.config.secrets[name]) for name in own_secrets(self.config)}
+        return {name: secret_value(self.config.secrets[name]) for name in own_secrets(self.config.secrets)}
 
     def _create_objects(self, config: TensorBoardConfig, volume: NfsVolume) -> None:
         deployer = volume.deployer

@@ -7,7 +7,7 @@ from typing import Any
 
 import pulumi
 
-from trainstack.config.job import JobConfig
+from trainstack.config.job import JobConfig, own_secrets
 from trainstack.config.problems import Problem
 from trainstack.deploy import Deployer, report, secret_value
 from trainstack.gpu_node_pool import GpuNodePool
@@ -78,11 +78,7 @@ class TrainingJob(pulumi.ComponentResource):
 
     def _secrets(self) -> dict[str, pulumi.Output[str]]:
         sources = self.plan.config.secrets
-        return {
-            name: secret_value(source)
-            for name, source in sources.items()
-            if not getattr(source, "secret", None)
-        }
+        return {name: secret_value(sources[name]) for name in own_secrets(sources)}
 
     def _create_jobs(self, volume: NfsVolume) -> None:
         deployer, site = self._deployer, self._deployer.site

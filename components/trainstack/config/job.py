@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, cast
 
 from pydantic import Field, SecretStr, TypeAdapter, model_validator
@@ -68,6 +69,11 @@ class SecretRef(Model):
                 "has no single source; give `secret`, a Kubernetes Secret, or `config`, a Pulumi key"
             )
         return self
+
+
+def own_secrets(secrets: Mapping[str, object]) -> list[str]:
+    """The variables whose values the stack holds, and not an existing Secret."""
+    return [name for name, source in sorted(secrets.items()) if not getattr(source, "secret", None)]
 
 
 class VolumeConfig(Model):

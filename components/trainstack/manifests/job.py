@@ -4,7 +4,7 @@ import base64
 import json
 from dataclasses import dataclass
 
-from trainstack.config.job import SecretRef, VolumeConfig
+from trainstack.config.job import SecretRef, VolumeConfig, own_secrets
 from trainstack.config.values import cpu_text, seconds, size_text
 from trainstack.manifests.objects import (
     REDACTED,
@@ -56,7 +56,7 @@ def shared_manifests(site: Site, job: JobPlan) -> list[Manifest]:
     if job.code:
         archive = {"code.tar.gz": base64.b64encode(job.code.archive).decode()}
         objects.append(manifest(site, "ConfigMap", _code_name(site, job), immutable=True, binaryData=archive))
-    own = [name for name, source in sorted(job.config.secrets.items()) if not getattr(source, "secret", None)]
+    own = own_secrets(job.config.secrets)
     if own:
         objects.append(
             manifest(site, "Secret", _secret_name(site, job), stringData=dict.fromkeys(own, REDACTED))

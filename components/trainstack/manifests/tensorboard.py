@@ -1,6 +1,6 @@
 """TensorBoard's objects."""
 
-from trainstack.config.job import SecretRef
+from trainstack.config.job import SecretRef, own_secrets
 from trainstack.config.tensorboard import TensorBoardConfig
 from trainstack.config.values import mebibytes, size_text
 from trainstack.manifests import images
@@ -8,7 +8,7 @@ from trainstack.manifests.objects import REDACTED, Manifest, manifest
 from trainstack.manifests.pods import container, env_list, helper_resources, mount
 from trainstack.manifests.volume import VOLUME_NAME, pod_volume
 from trainstack.manifests.web import HEALTH, AppPod, login_manifests, login_name, web_manifests
-from trainstack.plan.board import board_arguments, compared_links, mirror_folder, own_secrets
+from trainstack.plan.board import board_arguments, compared_links, mirror_folder
 from trainstack.plan.bucket import Bucket, bucket_of, mirror_command, mirror_env
 from trainstack.plan.site import Site
 
@@ -22,7 +22,7 @@ _LINK = 'while [ $# -gt 0 ]; do mkdir -p "${1%/*}"; ln -sfn "$2" "$1"; shift 2; 
 def board_manifests(site: Site, board: TensorBoardConfig, label: str = LABEL) -> list[Manifest]:
     pod = board_pod(site, board, label, board.path)
     pod.containers[0]["livenessProbe"] = {**HEALTH, "periodSeconds": 30, "failureThreshold": 10}
-    own = dict.fromkeys(own_secrets(board), REDACTED)
+    own = dict.fromkeys(own_secrets(board.secrets), REDACTED)
     login = login_name(site, label, board)
     return [
         *login_manifests(site, label, board),

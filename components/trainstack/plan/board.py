@@ -57,11 +57,6 @@ def mirror_folder(scratch: str) -> str:
     return f"{scratch}/bucket"
 
 
-def own_secrets(board: TensorBoardConfig) -> list[str]:
-    """The variables whose values the stack holds, and not an existing Secret."""
-    return [name for name, source in sorted(board.secrets.items()) if not getattr(source, "secret", None)]
-
-
 def _links_folder(scratch: str) -> str:
     return f"{scratch}/stacks"
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from pydantic.alias_generators import to_camel
 
+from trainstack.config.job import own_secrets
 from trainstack.config.problems import KeyPath, Problem
 from trainstack.config.tensorboard import TensorBoardConfig
 from trainstack.config.values import Model
-from trainstack.plan.board import own_secrets
 from trainstack.plan.bucket import bucket_of
 from trainstack.plan.shares import share_problems
 from trainstack.plan.site import RUN_FOLDERS, Site
@@ -130,7 +130,7 @@ def _bucket_problems(board: TensorBoardConfig, site: Site) -> Iterator[Problem]:
         yield Problem(logdir, f"is not a bucket's URL; write {forms}, with no `?`")
     for key in sorted(board.env.keys() & board.secrets.keys()):
         yield Problem(("tensorboard", "secrets", key), "is also in `env`; keep one of the two")
-    for key in sorted(board.secrets.keys() - own_secrets(board)):
+    for key in sorted(board.secrets.keys() - own_secrets(board.secrets)):
         if site.local:
             message = "names a Kubernetes Secret, and `local` has none; use a Pulumi secret"
             yield Problem(("tensorboard", "secrets", key), message, rests_on=(KIND,))
