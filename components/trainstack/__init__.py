@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from trainstack.config.experiment import ExperimentConfig
     from trainstack.config.files import FileConfig
     from trainstack.config.job import CodeConfig, JobConfig, Resources, RoleConfig, VolumeConfig
+    from trainstack.config.metric import MetricConfig
     from trainstack.config.notebook import NotebookConfig
     from trainstack.config.pool import PoolConfig, Taint, Toleration
     from trainstack.config.problems import ConfigError
@@ -33,6 +34,7 @@ __all__ = [
     "FileConfig",
     "GpuNodePool",
     "JobConfig",
+    "MetricConfig",
     "NfsVolume",
     "Notebook",
     "NotebookConfig",
@@ -61,6 +63,7 @@ _MODULES = {
     "FileConfig": "config.files",
     "GpuNodePool": "gpu_node_pool",
     "JobConfig": "config.job",
+    "MetricConfig": "config.metric",
     "NfsVolume": "nfs_volume",
     "Notebook": "notebook",
     "NotebookConfig": "config.notebook",

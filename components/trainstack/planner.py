@@ -73,6 +73,8 @@ def plan_source(
         has_provider,
         folder=config.folder,
         other_folders=others.folders(but=stack),
+        team=config.team,
+        labels=config.labels,
         read_code=others.read_code,
     )
     plan = replace(plan_experiment(config, context), document=document)

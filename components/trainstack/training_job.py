@@ -20,6 +20,7 @@ from trainstack.config.values import FolderName
 from trainstack.deploy.deployer import Deployer
 from trainstack.deploy.outputs import runs_output
 from trainstack.deploy.program import late_unless_text, report
+from trainstack.deploy.records import with_records
 from trainstack.gpu_node_pool import GpuNodePool
 from trainstack.nfs_volume import NfsVolume
 from trainstack.plan.editions import EDITIONS
@@ -106,13 +107,16 @@ class TrainingJob(Component):
     ) -> None:
         """Apply the job's resources. `final` is its plan once its image is known, where that is an Output."""
         self._deployer, self._plan, self._resources = deployer, job, resources
+        context = deployer.context
         if final:
             # Such a job follows none, and has no coordinator.
-            final_resources = final.apply(lambda known: deployer.target.job(known, []))
+            final_resources = final.apply(
+                lambda known: with_records(context, known, deployer.target.job(known, []))
+            )
             self._made = deployer.apply(resources, self, final_resources)
             self.runs = pulumi.Output.all(final, final_resources).apply(lambda both: runs_output(*both))
         else:
-            self._made = deployer.apply(resources, self)
+            self._made = deployer.apply(with_records(context, job, resources), self)
             self.runs = runs_output(job, resources)
         self.runs_output = once_made(self.runs, self._made)
         self.register_outputs({"runs": self.runs})

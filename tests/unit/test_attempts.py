@@ -14,12 +14,15 @@ def test_a_record_holds_these_keys_and_a_finished_run_adds_none(run):
     assert run.launch("sleep 0.2").wait() == 0
     (attempt,) = run.attempts()
     assert before < attempt["started"] < attempt["ended"] - 0.2 < time.time()
-    assert attempt | {"started": 0, "ended": 0} == {
+    assert attempt | {"started": 0, "seen": 0, "ended": 0} == {
         "member": "worker-0",
         "generation": "g1",
         "fingerprint": "f1",
         "host": os.uname().nodename,
+        "node": os.uname().nodename,
+        "owner": "job",
         "started": 0,
+        "seen": 0,
         "ended": 0,
         "exit_code": 0,
         "cause": "succeeded",

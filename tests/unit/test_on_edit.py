@@ -41,6 +41,8 @@ EDITS = {
     "after": [({}, "first")],
     "sweep": [(SWEEP, {"a": [3, 4]})],
     "maxParallel": [({**SWEEP, "maxParallel": 1}, 2), (SWEEP, 1)],
+    "metric": [({}, {"name": "loss", "goal": "min"})],
+    "labels": [({}, {"paper": "two"})],
     "serviceAccount": [({}, "mine")],
     "volumes": [({}, [{"mountPath": "/data", "claim": "data"}])],
     "launcher": [({}, False)],

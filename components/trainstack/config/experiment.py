@@ -10,7 +10,17 @@ from trainstack.config.notebook import NotebookConfig
 from trainstack.config.pool import PoolConfig
 from trainstack.config.storage import StorageConfig
 from trainstack.config.tensorboard import TensorBoardConfig
-from trainstack.config.values import FolderName, Model, Text, matching, switch, whole_number
+from trainstack.config.values import (
+    FolderName,
+    LabelKey,
+    LabelValue,
+    MapOf,
+    Model,
+    Text,
+    matching,
+    switch,
+    whole_number,
+)
 
 # Whatever Pulumi takes as a stack's name.
 StackFolder = Annotated[
@@ -34,6 +44,9 @@ class ExperimentConfig(Model):
     )
     team: Text | None = Field(
         default=None, description="The team whose defaults and limits apply, from `stacks/teams/<team>.yaml`."
+    )
+    labels: MapOf[LabelKey, LabelValue] = Field(
+        default={}, description="Labels for the records and pods of new runs."
     )
     cluster: ClusterConfig = Field(
         default_factory=ClusterConfig, description="Where it runs. Default: this machine."

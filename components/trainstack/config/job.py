@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from trainstack.config.command import arguments_of, command_of, words_of
 from trainstack.config.files import FileConfig
+from trainstack.config.metric import MetricConfig
 from trainstack.config.on_edit import NEW_RUN, RESUME, Effect, OnEdit
 from trainstack.config.parameters import Parameter
 from trainstack.config.secrets import Secret
@@ -20,6 +21,8 @@ from trainstack.config.values import (
     EnvValue,
     FolderName,
     Gpus,
+    LabelKey,
+    LabelValue,
     ListOf,
     MapOf,
     Model,
@@ -205,6 +208,12 @@ class JobConfig(Resources):
     max_parallel: Annotated[
         Count | None, OnEdit(Effect.NONE, "the number in {}"), OnEdit(Effect.RESUME, "whether there is a {}")
     ] = Field(default=None, ge=1, description="How many of a sweep's runs go at once. Default: all.")
+    metric: Annotated[MetricConfig | None, OnEdit(Effect.NONE)] = Field(
+        default=None, description="The number that `status` and `runs` show for each run."
+    )
+    labels: Annotated[MapOf[LabelKey, LabelValue], OnEdit(Effect.NONE)] = Field(
+        default={}, description="Labels for the records and pods of new runs, on top of the stack's."
+    )
     service_account: Annotated[ObjectName | None, RESUME] = Field(
         default=None, description="An existing service account for the pods. Default: the namespace's."
     )

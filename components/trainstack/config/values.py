@@ -214,6 +214,16 @@ ObjectName = Annotated[
         "is not a Kubernetes name; use lower-case letters, digits, hyphens and dots",
     ),
 ]
+LabelKey = Annotated[
+    Text,
+    matching(
+        rf"(?!trainstack/)({DNS_LABEL}(\.{DNS_LABEL})*/)?{LABEL_VALUE}",
+        "is not a label's key; use up to 63 letters, digits and - _ . after an optional domain/ other than trainstack/",
+    ),
+]
+LabelValue = Annotated[
+    Text, matching(f"({LABEL_VALUE})?", "is not a label's value; use up to 63 letters, digits and - _ .")
+]
 FolderName = Annotated[Text, AfterValidator(folder_name)]
 EnvName = Annotated[
     Text,

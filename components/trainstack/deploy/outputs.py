@@ -36,6 +36,8 @@ def runs_output(job: JobPlan, resources: Sequence[Resource]) -> dict[str, dict[s
             if value is None or isinstance(value, list) or as_text(value) != as_text(params[key])
         }:
             entry["params_text"] = spelled
+        if job.metric:
+            entry["metric"] = job.metric.model_dump()
         entries[run.id] = dict(entry)
     return entries
 

@@ -65,6 +65,13 @@ def cost_of_pods(plan: Plan, pods: Sequence[RolePlan]) -> Money:
     return _total(parts)
 
 
+def pod_price(role: RolePlan) -> float | None:
+    """Return one pod's share of its node's price, in USD an hour. None if that is not known."""
+    if not role.pool:
+        return None if role.gpus else 0
+    return None if role.pool.price is None else role.pool.price * _nodes_for_a_pod(role, role.pool)
+
+
 def _nodes_for_a_pod(role: RolePlan, pool: PoolPlan) -> float:
     if role.pool is not pool:
         return 0

@@ -14,6 +14,7 @@ class Decoration:
     pod_annotations: Mapping[str, str] = field(default_factory=dict)
     # For a job's command, on both targets.
     job_env: Mapping[str, str] = field(default_factory=dict)
+    pod_labels: Mapping[str, str] = field(default_factory=dict)
 
 
 DEFAULT = Decoration()

@@ -6,6 +6,7 @@ from typing import Any
 
 from trainstack.config.files import FileConfig
 from trainstack.config.job import JobConfig, VolumeConfig
+from trainstack.config.metric import MetricConfig
 from trainstack.config.problems import Problem
 from trainstack.config.values import seconds
 from trainstack.kinds.strategies import STRATEGIES, Strategy
@@ -50,6 +51,8 @@ class JobPlan:
     stall_timeout_seconds: int | None
     grace_seconds: int
     max_parallel: int | None
+    metric: MetricConfig | None
+    labels: Mapping[str, str]
     service_account: str | None
     volumes: Sequence[VolumeConfig]
     launcher: bool
@@ -126,6 +129,8 @@ def plan_job(
         stall_timeout_seconds=seconds(config.stall_timeout) if config.stall_timeout else None,
         grace_seconds=config.pod_spec.get("terminationGracePeriodSeconds", GRACE_SECONDS),
         max_parallel=config.max_parallel,
+        metric=config.metric,
+        labels={**context.labels, **config.labels},
         service_account=config.service_account,
         volumes=config.volumes,
         launcher=config.uses_launcher,

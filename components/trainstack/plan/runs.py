@@ -32,6 +32,8 @@ class Run:
     folders: dict[str, str]
     # Markers, leases and console output. Kept apart, so that TensorBoard and scripts never meet them.
     state_dir: str
+    # The same for the trials of one sweep, whichever values it has.
+    siblings: str
     # By role.
     commands: dict[str, Command] = field(default_factory=dict)
 
@@ -48,6 +50,8 @@ def named_runs(job: str, config: JobConfig, job_digest: str, context: StackConte
     """Yield the job's runs, still without their commands."""
     edition, layout = context.edition, context.layout
     keys = sorted(config.sweep)
+    fixed = {key: as_text(value) for key, value in config.params.items() if key not in config.sweep}
+    siblings = fingerprint(job_digest, fixed, keys, config.run)
     for values in itertools.product(*(config.sweep[key] for key in keys)):
         trial = dict(zip(keys, values, strict=True))
         params = dict(sorted({**config.params, **trial}.items()))
@@ -56,4 +60,4 @@ def named_runs(job: str, config: JobConfig, job_digest: str, context: StackConte
         name = edition.trial_name(trial, config.run, hashed) if trial else config.run or hashed[:8]
         folders = {key: layout.folder(kind, job, name) for key, kind in RUN_FOLDERS.items()}
         folders["data_dir"] = layout.on_volume("data")
-        yield Run(job, name, hashed, params, folders, layout.folder("runs", job, name))
+        yield Run(job, name, hashed, params, folders, layout.folder("runs", job, name), siblings)

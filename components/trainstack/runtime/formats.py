@@ -6,7 +6,7 @@ when unset. These are TypedDicts, which check the writers and change no byte.
 
 from __future__ import annotations
 
-from typing import List, Literal, Optional, TypedDict, Union
+from typing import Any, List, Literal, Optional, TypedDict, Union
 
 # Labels on Jobs and pods, and annotations on Jobs.
 STACK_LABEL = "trainstack/stack"
@@ -32,6 +32,9 @@ SHELL_SPEC = "TRAINSTACK_SHELL_SPEC"
 # The version of the stack's outputs. New keys need no new version: raise it only where an older `trainstack`
 # command would misread them.
 OUTPUTS_FORMAT = 1
+
+# In a record, in place of a secret.
+WITHHELD = "[secret]"
 
 # One text for every member of a role, or one for each index. A name between two NULs is a placeholder.
 Filled = Union[str, List[str]]
@@ -212,7 +215,54 @@ class StatusJson(TypedDict, total=False):
     port: int
 
 
-class AttemptJson(TypedDict):
+class RecordedRoleJson(TypedDict):
+    count: int
+    # For each member: its GPUs, their type, and its share of a node's list price in USD an hour.
+    gpus: float
+    gpu: str | None
+    price: float | None
+
+
+class RecordJson(TypedDict):
+    """One file in a run's `records` folder: what one generation of the run was."""
+
+    project: str
+    stack: str
+    # The name of the Experiment, or of the job's NfsVolume.
+    component: str
+    fingerprint: str
+    # The same for the trials of one sweep.
+    siblings: str
+    edition: int
+    # The job's keys with the team's defaults, but for `params` and `sweep`. Null if they are too long to pass.
+    config: dict[str, Any] | None
+    # This run's, and the same as they were typed.
+    params: dict[str, object]
+    params_text: dict[str, str]
+    # The run of each job that it follows, unless that is a sweep.
+    after: dict[str, str]
+    image: str | None
+    code: ShippedJson | None
+    commit: str | None
+    # Whether the code differs from that commit.
+    dirty: bool | None
+    user: str | None
+    team: str | None
+    labels: dict[str, str]
+    roles: dict[str, RecordedRoleJson]
+
+
+class _AttemptOptions(TypedDict, total=False):
+    node: str
+    # Tells a Job from a later one of the same name.
+    owner: str
+    # When the launcher last wrote this file. For one that was killed outright, that is the end.
+    seen: float
+    # The launcher's last words, as in an EndingJson.
+    text: str
+
+
+class AttemptJson(_AttemptOptions):
     """One file in a run's `attempts` folder."""
 
     member: str
@@ -250,6 +300,8 @@ class EndingJson(_EndingOptions):
 class _RunOutputOptions(TypedDict, total=False):
     # Parameters as they were typed, for those whose value is spelled otherwise.
     params_text: dict[str, str]
+    # The job's `metric`: its `name` and `goal`.
+    metric: dict[str, str]
 
 
 class RunOutputJson(_RunOutputOptions):

@@ -18,6 +18,7 @@ from .history import Cause, History
 from .network import listen
 from .preparation import Preparation, Start
 from .reasons import exit_text, signal_text
+from .record import why_pruned
 from .signals import Report, Signal
 from .spec import INTERRUPTED, LaunchSpec
 from .stacks import dump_stacks
@@ -97,6 +98,7 @@ class Launcher:
         """Prepare and run the command. Return how that ended, and the exit code."""
         spec = self.spec
         if self.finished_earlier():
+            self.history.note_use()
             return Cause.SUCCEEDED, 0
         if spec.strategy == "horovod" and spec.is_leader:
             from .rendezvous import serve
@@ -142,6 +144,8 @@ class Launcher:
         return ending
 
     def finished_earlier(self) -> bool:
+        if pruned := why_pruned(self.spec.state_dir):
+            raise workspace.Unready(pruned)
         finished = markers.has_succeeded(self.spec.state_dir, self.spec.fingerprint)
         if finished:
             self.say("this run has already succeeded")
@@ -323,7 +327,7 @@ class Launcher:
         if self.link:
             self.link.close()
         self.stop()
-        self.history.end(cause, self.exit_code)
+        self.history.end(cause, self.exit_code, last_words)
         self.console.close()
         # The command's very last lines may be the first that the volume refused.
         if cause is Cause.CRASHED and self.exit_code:

@@ -81,8 +81,9 @@ def respelling_problem(
 
 
 def is_text(path: KeyPath) -> bool:
-    """Whether the path is that of a word of a command or of a variable, which a process gets as text."""
-    return bool({"command", "args", "env"} & set(path[2:])) or path[:2] == ("tensorboard", "env")
+    """Whether the path is that of a word of a command, a variable or a label, which are always text."""
+    is_label = path[:1] == ("labels",) or path[2:3] == ("labels",)
+    return is_label or bool({"command", "args", "env"} & set(path[2:])) or path[:2] == ("tensorboard", "env")
 
 
 def is_parameter(path: KeyPath) -> bool:

@@ -1,0 +1,60 @@
+"""Which commit a job's code comes from, and whether it differs from that commit."""
+
+import os
+from pathlib import Path
+
+from trainstack.plan.code.git import GitError, commit_of, git, repository_of
+from trainstack.plan.code.packed import Code
+from trainstack.plan.context import StackContext
+from trainstack.plan.jobs import JobPlan
+
+Provenance = tuple[str | None, bool | None]
+
+
+def provenance(job: JobPlan, context: StackContext) -> Provenance:
+    """Return the commit and whether the code is dirty, or None for both where git cannot tell.
+
+    For a job that ships no code, they are the project's.
+    """
+    source = job.config.source
+    key = repr(("provenance", source))
+    if key not in context.read_code:
+        try:
+            context.read_code[key] = _ask_git(job, context)
+        except (GitError, OSError):
+            context.read_code[key] = None, None
+    found: Provenance = context.read_code[key]
+    return found
+
+
+def _ask_git(job: JobPlan, context: StackContext) -> Provenance:
+    source = job.config.source
+    if source and not source.path:
+        return None, None
+    folder = Path(os.path.realpath(context.root / (source.path if source and source.path else "")))
+    top = repository_of(folder)
+    if not top:
+        return None, None
+    commit = commit_of(top, source.ref if source and source.ref else "HEAD")
+    if job.code and job.code.listing.included:
+        return commit, True
+    if source and source.ref:
+        return commit, False
+    status = git(
+        folder, "--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "-unormal", "--", "."
+    )
+    config = job.edition.never_shipped(context.project)
+    for row in status.split("\0")[:-1]:
+        path = top / row[3:]
+        if not any(path.is_relative_to(each) for each in config) and _counts(row[:2], path, folder, job.code):
+            return commit, True
+    return commit, False
+
+
+def _counts(change: str, path: Path, folder: Path, code: Code | None) -> bool:
+    if not code:
+        return change != "??"
+    # An untracked folder is listed as a whole, and may be the code's own or lie above it.
+    if "D" in change or folder.is_relative_to(path):
+        return True
+    return bool(code.names_below(path.relative_to(folder).as_posix()))

@@ -1,0 +1,58 @@
+"""A run's record, `records/<generation>.json` in its state folder, and the mark that `prune` leaves there.
+
+Both are a stored format. The record comes ready from `up`, in a variable. Every member has the same text and renames
+it into place, which is safe on NFS without a lock.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+
+from .spec import LaunchSpec
+
+RECORD_VARIABLE, NODE_VARIABLE = "TRAINSTACK_RECORD", "TRAINSTACK_NODE"
+# Empty files, which a full volume still takes.
+PRUNED, CHECKPOINTS_PRUNED = "pruned", "pruned-checkpoints"
+
+
+def keep_record(spec: LaunchSpec, text: str | None) -> None:
+    """Write the record unless it is there, and note that the run is wanted now."""
+    path = os.path.join(spec.state_dir, "records", f"{spec.generation}.json")
+    if text and not os.path.exists(path):
+        write_whole(path, text)
+    if spec.is_leader:
+        # `prune` takes the first time for the run's last use, and `runs` the second as a sign to look again.
+        for each in (path, spec.state_dir):
+            with contextlib.suppress(OSError):
+                os.utime(each)
+
+
+def write_whole(path: str, text: str) -> None:
+    """Write a file whole or not at all. It never raises, since history is not worth a run."""
+    partial = f"{path}.{os.urandom(4).hex()}.partial"
+    # Apart from the rest: an NFS client may go on believing that a folder which a peer has just made is absent.
+    with contextlib.suppress(OSError):
+        os.mkdir(os.path.dirname(path))
+    try:
+        with open(partial, "w") as file:
+            file.write(f"{text}\n")
+        os.replace(partial, path)
+    except OSError:
+        with contextlib.suppress(OSError):
+            os.unlink(partial)
+
+
+def why_pruned(state_dir: str) -> str | None:
+    """Return why a run that was pruned cannot go on, or None if it was not."""
+    try:
+        names = os.listdir(state_dir)
+    except OSError:
+        return None
+    if PRUNED not in names and CHECKPOINTS_PRUNED not in names:
+        return None
+    import shlex
+
+    what = "files" if PRUNED in names else "checkpoints"
+    run = shlex.quote("/".join(state_dir.split("/")[-2:]))
+    return f"this run's {what} were pruned; `trainstack retry {run} --fresh` trains it again"
