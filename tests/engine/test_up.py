@@ -21,6 +21,9 @@ def test_quickstart_trains_and_serves_its_curves(stack):
     started = [
         json.loads(file.read_text()) for file in stack.folder.glob(".trainstack/processes/*/*/process.json")
     ]
+    for process in started:
+        for role in process["spec"].get("roles", ()):
+            del role["env"]["TRAINSTACK_RECORD"]  # which only `up` adds
     assert len(started) == len(rendered) and all(one in rendered for one in started)
     stack.destroy()
     assert get(url)[0] == 0
