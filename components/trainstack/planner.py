@@ -99,6 +99,11 @@ def team_limits(project: Project, stack: str) -> Limits:
     return team.limits if team else Limits()
 
 
+def merged_document(source: StackSource, project: Project, stack: str) -> Document:
+    """Return a stack's values with its team's defaults, without checking them."""
+    return _merged(source, project, stack)[0]
+
+
 def shared_folder_errors(context: StackContext, others: OtherStacks) -> Iterator[Problem]:
     """Yield a problem for each other stack of the project that would write to this one's folder."""
     suspects = {context.own_folder, *context.other_folders} - {context.stack}

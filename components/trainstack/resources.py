@@ -11,6 +11,7 @@ from trainstack.plan.code.packed import Code
 from trainstack.plan.context import StackContext
 from trainstack.plan.experiment import Plan
 from trainstack.plan.jobs import JobPlan
+from trainstack.plan.launch import code_path
 from trainstack.plan.notebook import NotebookPlan
 from trainstack.plan.pools import PoolPlan
 from trainstack.plan.secrets import SecretValue
@@ -64,7 +65,13 @@ class StoredCode(NamedTuple):
     """Code that `up` itself puts on the volume, and where."""
 
     path: str
-    code: Code
+    # None if it is pinned. `up` then only makes sure that it is there.
+    code: Code | None
+
+
+def stored_code(job: JobPlan, context: StackContext) -> StoredCode | None:
+    path = code_path(job, context.layout)
+    return StoredCode(path, job.code) if path else None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -65,6 +65,7 @@ def _setup_warnings(job: JobPlan, context: StackContext) -> Iterator[Problem]:
         top
         and top in setup
         and _MAKES_A_FOLDER.search(setup)
+        and not job.is_pinned
         and not (job.code and job.code.names_below(str(job.workdir).rstrip("/")))
     ):
         message = "must be there before `setup` starts in edition 1; if `setup` makes it, set `edition: 2`"

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from trainstack.cli import check, cp, diff, init, logs, new, render, retry, shell, status, stop, wait
+from trainstack.cli import check, cp, diff, init, logs, new, pin, render, retry, shell, status, stop, wait
 from trainstack.cli.help import Command, Group
 from trainstack.cli.open import open_
 from trainstack.config.problems import ConfigError
@@ -33,6 +33,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         cp.cp,
         stop.stop,
         retry.retry,
+        pin.pin,
     ],
 }
 for panel, commands in _PANELS.items():

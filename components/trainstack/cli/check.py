@@ -126,6 +126,8 @@ def _job_line(job: JobPlan) -> str:
     parts = [runs, ", ".join(roles)]
     if job.code and job.code_is_big:
         parts.append(f"code of {_code_size(job.code)}")
+    if job.is_pinned:
+        parts.append(f"code pinned to {job.code_digest}")
     if job.after:
         parts.append(f"after {', '.join(earlier.name for earlier in job.after)}")
     return f"  {job.name}: {'; '.join(parts)}"

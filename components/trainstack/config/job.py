@@ -31,6 +31,7 @@ from trainstack.config.values import (
     Size,
     Text,
     Word,
+    matching,
     parsed_by,
     shorthand,
     switch,
@@ -39,6 +40,12 @@ from trainstack.kinds.strategies import STRATEGIES
 
 MAX_WORKERS = 2000
 Strategy = Annotated[str, STRATEGIES]
+Digest = Annotated[
+    Text,
+    matching(
+        "[0-9a-f]{16}", "is no code's digest, which has 16 of 0-9 and a-f; let `trainstack pin` write it"
+    ),
+]
 
 
 class CodeConfig(Model):
@@ -53,14 +60,24 @@ class CodeConfig(Model):
     volume: Text | None = Field(
         default=None, description="A folder that is already on the volume, in place of `path`."
     )
+    pin: Digest | None = Field(
+        default=None,
+        description="The digest of code that is already on the volume, as `trainstack pin` writes it. "
+        "While it is set, `path` is not read.",
+    )
+    big: bool = Field(
+        default=False,
+        description="With `pin`: whether that code is too big for one archive. `trainstack pin` sets it.",
+    )
 
     @model_validator(mode="after")
     def _has_one_source(self) -> "CodeConfig":
-        if bool(self.path) == bool(self.volume) or (
+        if bool(self.path or self.pin) == bool(self.volume) or (
             self.volume and (self.exclude or self.include or self.ref)
         ):
             raise ValueError(
-                "has no single source; give either `path`, with `exclude`, `include` or `ref` if you like, or `volume`"
+                "has no single source; give either `path`, with `exclude`, `include` or `ref` if you like, "
+                "or `pin`, or `volume`"
             )
         return self
 

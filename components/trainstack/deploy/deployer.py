@@ -175,7 +175,8 @@ class Deployer:
             stored = self._uploads.before(
                 known, resource.stored_code, self._stopped.past, opts.depends_on, opts.parent
             )
-            manifest = manifest | {"spec": pulumi.Output.all(manifest["spec"], stored).apply(itemgetter(0))}
+            key = "spec" if resource.trains else "binaryData"
+            manifest = manifest | {key: pulumi.Output.all(manifest[key], stored).apply(itemgetter(0))}
         opts.provider = self.access.provider
         made = KubernetesObject(resource.key.name, manifest, opts)
         if final and resource.trains and not pulumi.runtime.is_dry_run():

@@ -15,7 +15,7 @@ from trainstack.plan.code.listing import CodeError
 from trainstack.plan.context import StackContext
 from trainstack.plan.identity import LOCAL_FOLDER
 from trainstack.resources import ProcessResource, StoredCode
-from trainstack.runtime.code import INDEX_SUFFIX
+from trainstack.runtime.code import INDEX_SUFFIX, kept_at, not_kept, stem_of
 
 
 def register_process(
@@ -48,9 +48,14 @@ def _write_files(context: StackContext, stored: StoredCode | None) -> None:
     """Store the code, so that a waiting run starts from it as it was at `up`, and not as it has been edited since."""
     try:
         _write_once(context.root / LOCAL_FOLDER / ".gitignore", lambda file: file.write(b"*\n"))
-        if stored and stored.path.endswith(INDEX_SUFFIX):
+        if not stored:
+            return
+        if not stored.code:
+            if not kept_at(stem_of(stored.path)):
+                raise pulumi.RunError(not_kept(stem_of(stored.path)))
+        elif stored.path.endswith(INDEX_SUFFIX):
             Upload(stored.code, stored.path).to_this_machine()
-        elif stored:
+        else:
             _write_once(Path(stored.path), stored.code.write_archive)
     except CodeError as error:
         raise pulumi.RunError(f"the code {error}") from None

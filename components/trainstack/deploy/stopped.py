@@ -8,11 +8,11 @@ import pulumi
 
 from trainstack.deploy.kubernetes import ClusterAccess
 from trainstack.deploy.program import is_real_update
+from trainstack.k8s.live.lookout import ClusterLookout
 from trainstack.k8s.live.stopped import PastRuns, run_of
 from trainstack.local import stopped as on_this_machine
 from trainstack.local.processes import processes_folder
 from trainstack.plan.context import StackContext
-from trainstack.runtime.formats import STACK_LABEL
 from trainstack.runtime.jobs import BORN_STOPPED
 
 
@@ -86,9 +86,4 @@ class StoppedRuns:
         return pulumi.Output.from_input(read())
 
     def _read_jobs(self, kubeconfig: str | None, context: str | None, namespace: str) -> PastRuns:
-        from trainstack.k8s.live.api import BatchApi
-        from trainstack.k8s.live.kubeconfig import api_client
-
-        api = BatchApi(api_client(kubeconfig, context, self._context.project.root), namespace)
-        selector = f"{STACK_LABEL}={self._context.names.id}"
-        return PastRuns(api.each(api.batch.list_namespaced_job, label_selector=selector))
+        return PastRuns(ClusterLookout(self._context, kubeconfig, context, namespace).jobs())

@@ -219,3 +219,5 @@ def _code(old: StackSnapshot, new: StackSnapshot) -> Iterator[Note]:
             files = job.code.differs_from(earlier.code)
             more = f" and {len(files) - 3} more" if len(files) > 3 else ""
             yield Note(f"the code of {{}} differs in {{}}{more}", (name, ", ".join(files[:3])))
+        elif earlier and earlier.is_pinned and job.code and earlier.code_digest != job.code_digest:
+            yield Note("the code of {} is no longer what was pinned", (name,))

@@ -10,7 +10,7 @@ from trainstack.plan.jobs import JobPlan
 from trainstack.plan.launch import code_path, fixed_env, launch_spec, shipped
 from trainstack.plan.roles import RolePlan
 from trainstack.plan.runs import Run
-from trainstack.resources import Key, ProcessResource, Resource, StoredCode, job_owner, run_objects
+from trainstack.resources import Key, ProcessResource, Resource, job_owner, run_objects, stored_code
 from trainstack.runtime.formats import ContainerJson, DependenciesJson, ProcessRoleJson, RunProcessJson
 
 
@@ -25,7 +25,7 @@ def run_processes(
     """Yield a process for each run. `earlier` has those of the jobs that this one follows."""
     after = {run: process for run, (process,) in run_objects(earlier).items()}
     told = shipped(job, context.layout)
-    stored = StoredCode(told["kept"], job.code) if told and job.code else None
+    stored = stored_code(job, context)
     previous = None
     for run in job.runs:
         name = process_name(context.names, job.name, _spec(context, job, run, {}), str(context.root))

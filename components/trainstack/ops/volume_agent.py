@@ -12,7 +12,7 @@ import threading
 import time
 from typing import Callable, Sequence
 
-from trainstack.ops.volume_code import receive_code
+from trainstack.ops.volume_code import find_code, keep_code, receive_code
 from trainstack.ops.volume_ignore import Exclusions
 from trainstack.ops.volume_logs import send_logs
 from trainstack.ops.volume_receive import receive_copy
@@ -38,6 +38,8 @@ OPERATIONS: dict[str, Callable[..., object]] = {
     "get": get,
     "put": receive_copy,
     "put_code": receive_code,
+    "find_code": find_code,
+    "keep_code": keep_code,
     "logs": send_logs,
     "set_aside": set_aside,
 }

@@ -1,14 +1,23 @@
-"""Keeps big code on the volume, as `runtime/code.py` reads it. An index is written only once its chunks are."""
+"""Keeps code on the volume, as `runtime/code.py` reads it. An index is written only once its chunks are."""
 
 from __future__ import annotations
 
 import collections
 import contextlib
+import json
 import os
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Iterable, Iterator
 
 from trainstack.ops.volume_wire import Wire
+from trainstack.runtime.code import (
+    ARCHIVE_SUFFIX,
+    FOLDERS_SUFFIX,
+    Damaged,
+    file_hashes,
+    kept_at,
+    kept_folders,
+)
 
 _WRITE_AT_ONCE = 8
 
@@ -51,6 +60,32 @@ def receive_code(wire: Wire, index: str, chunks: str) -> None:
     if stored is not None:
         write_code(received(), index)
         wire.send()
+
+
+def find_code(wire: Wire, stem: str) -> None:
+    wire.send(kept=kept_at(stem))
+
+
+def keep_code(wire: Wire, stem: str, folders: list[str]) -> None:
+    """Get a code ready to be pinned, and say in which forms it is there whole. Its archive may be sent."""
+    archive = wire.receive().get("data")
+    whole = list(filter(_is_whole, kept_at(stem)))
+    if archive and stem + ARCHIVE_SUFFIX not in whole:
+        os.makedirs(os.path.dirname(stem), exist_ok=True)
+        _write_whole(stem + ARCHIVE_SUFFIX, archive)
+        whole = list(filter(_is_whole, kept_at(stem)))
+    # They are not in the digest, so another job with the same files may have had others.
+    known = set(kept_folders(stem))
+    if whole and not known.issuperset(folders):
+        _write_whole(stem + FOLDERS_SUFFIX, json.dumps(sorted(known.union(folders))).encode())
+    wire.send(kept=whole)
+
+
+def _is_whole(path: str) -> bool:
+    try:
+        return os.path.basename(path).startswith(file_hashes(path)[0])
+    except (Damaged, FileNotFoundError):
+        return False
 
 
 def _write_whole(path: str, data: bytes) -> None:

@@ -8,7 +8,7 @@ from trainstack.ops.state import LiveError
 from trainstack.ops.volume_wire import Message, Wire
 
 # The functions of `volume_agent` that can be called.
-Operation = Literal["get", "put", "put_code", "logs", "set_aside"]
+Operation = Literal["get", "put", "put_code", "find_code", "keep_code", "logs", "set_aside"]
 # The agent's modules, each after those that it imports.
 _MODULES = (
     *("lines", "volume_wire", "volume_ignore", "volume_walk", "volume_send"),
@@ -37,7 +37,8 @@ class VolumeSession(Wire):
 
     def call(self, operation: Operation, *arguments: object) -> None:
         folder = Path(__file__).parent
-        modules = {f"trainstack.ops.{name}": (folder / f"{name}.py").read_text("utf-8") for name in _MODULES}
+        modules = {"trainstack.runtime.code": (folder.parent / "runtime/code.py").read_text("utf-8")}
+        modules |= {f"trainstack.ops.{name}": (folder / f"{name}.py").read_text("utf-8") for name in _MODULES}
         self.send(modules=modules, operation=operation, arguments=arguments)
         self.flush()
 

@@ -70,6 +70,10 @@ class Names:
         """Return a name of at most 47 characters, which leaves room for a role and an index in a host name."""
         return f"{slug(readable, 36)}-{digest([self.id, readable, *identity])}"
 
+    def code_name(self, job: str, code_digest: str | None) -> str:
+        """Return the name of the ConfigMap with a job's code."""
+        return self.object_name(f"code-{job}", code_digest)
+
     def global_name(self, *identity: object) -> str:
         """Return a name of 24 letters and digits, for what must be unique in a whole cloud."""
         return f"trainstack{digest([self.id, *identity], 14)}"

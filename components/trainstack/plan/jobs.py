@@ -31,8 +31,9 @@ class JobPlan:
     # As it was written, for the checks. The targets read only the fields below.
     config: JobConfig
     image: str | None
-    # The code is either shipped, or a folder that is on the volume already.
+    # The code is shipped, or pinned, or a folder that is on the volume already. Pinned code has only a digest.
     code: Code | None
+    code_digest: str | None
     # Whether shipped code goes on the volume in chunks, and not in one archive.
     code_is_big: bool
     empty_folders: Sequence[str]
@@ -69,6 +70,10 @@ class JobPlan:
         return sum(role.count for role in self.roles)
 
     @property
+    def is_pinned(self) -> bool:
+        return bool(self.code_digest and not self.code)
+
+    @property
     def pools(self) -> dict[str, PoolPlan]:
         return {role.pool.key: role.pool for role in self.roles if role.pool}
 
@@ -96,22 +101,25 @@ def plan_job(
 ) -> JobPlan:
     """Plan a job. `earlier` has the jobs planned so far, among them those that it follows."""
     problems: list[Problem] = []
-    source, code, is_big = config.source, None, False
-    if source and source.path:
+    source, code, digest, is_big = config.source, None, None, False
+    if source and source.pin:
+        digest, is_big = source.pin, source.big
+    elif source and source.path:
         try:
             code = read_code(source, context)
-            is_big = not (code.fits_archive if context.local else code.archive)
+            digest, is_big = code.digest, not (code.fits_archive if context.local else code.archive)
         except CodeError as error:
             problems.append(Problem(("code",), str(error)))
     roles = plan_roles(config, pools)
     after = tuple(earlier[other] for other in config.follows if other in earlier)
     on_volume = source.volume if source else None
-    runs = _plan_runs(name, config, context, roles, code.digest if code else on_volume, after, problems)
+    runs = _plan_runs(name, config, context, roles, digest or on_volume, after, problems)
     return JobPlan(
         name=name,
         config=config,
         image=config.image,
         code=code,
+        code_digest=digest,
         code_is_big=is_big,
         empty_folders=code.folders if code and code.listing.as_git else (),
         code_folder=context.layout.on_volume(on_volume) if on_volume else None,

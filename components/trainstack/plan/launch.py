@@ -11,17 +11,20 @@ from trainstack.runtime.formats import LaunchSpecJson, ShippedJson
 
 def code_path(job: JobPlan, layout: Layout) -> str | None:
     """Return where the job's code is kept on the volume: its archive, or the index of its chunks."""
-    if not job.code:
+    if not job.code_digest:
         return None
-    return layout.folder("code", job.code.digest + (INDEX_SUFFIX if job.code_is_big else ".tar.gz"))
+    return layout.folder("code", job.code_digest + (INDEX_SUFFIX if job.code_is_big else ".tar.gz"))
 
 
 def shipped(job: JobPlan, layout: Layout) -> ShippedJson | None:
     """Return what the launcher is told of the code once the Job or process has its name."""
     path = code_path(job, layout)
-    if not (job.code and path):
+    if not (job.code_digest and path):
         return None
-    return {"digest": job.code.digest, "folders": list(job.empty_folders), "kept": path}
+    told: ShippedJson = {"digest": job.code_digest, "folders": list(job.empty_folders), "kept": path}
+    if job.is_pinned:
+        told["pinned"] = True
+    return told
 
 
 def fixed_env(run: Run, role: RolePlan) -> dict[str, str]:

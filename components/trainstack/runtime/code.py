@@ -10,6 +10,7 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import io
+import json
 import os
 import shutil
 import tempfile
@@ -18,6 +19,11 @@ from typing import IO, Any, Callable, Iterator, Tuple
 
 DIGEST_LENGTH = 16
 INDEX_SUFFIX = ".chunks"
+ARCHIVE_SUFFIX = ".tar.gz"
+# Beside a code's archive or index: a JSON list of its empty folders, for jobs that know only its digest.
+FOLDERS_SUFFIX = ".folders"
+# In a ConfigMap, in place of the archive: the digest of code on the volume.
+PIN_FILE = "pin"
 # Beside the indexes. No job can have this name, so a job's folders can be told by theirs.
 CHUNKS_FOLDER = ".chunks"
 # Wheels cannot hold files from before 1980, and `setup` may build one from the code.
@@ -41,6 +47,49 @@ def chunk_name(chunk: bytes) -> str:
     return hashlib.sha256(chunk).hexdigest()[:20]
 
 
+def stem_of(path: str) -> str:
+    """Return the path of an archive or an index without its suffix. It ends with the digest."""
+    return os.path.join(os.path.dirname(path), os.path.basename(path).partition(".")[0])
+
+
+def kept_at(stem: str) -> list[str]:
+    """Return the forms in which the volume has a code."""
+    return [stem + suffix for suffix in (ARCHIVE_SUFFIX, INDEX_SUFFIX) if os.path.exists(stem + suffix)]
+
+
+def kept_folders(stem: str) -> list[str]:
+    try:
+        with open(stem + FOLDERS_SUFFIX) as file:
+            return [name for name in json.load(file) if not {"", ".."} & set(name.split("/"))]
+    except (OSError, ValueError):
+        return []
+
+
+def not_kept(stem: str) -> str:
+    """Return what to say of pinned code that the volume lacks."""
+    folder, digest = os.path.split(stem)
+    cause = f"the pinned code {digest} is not on the volume, in {folder}"
+    return f"{cause}; copy it there from the stack that has it, or remove `code.pin` to ship `path` again"
+
+
+def file_hashes(archive: str | IO[bytes]) -> tuple[str, dict[str, bytes]]:
+    """Return the digest of stored code, and a hash of each of its files. Raises Damaged."""
+    import tarfile
+
+    digest, hashes = hashlib.sha256(), {}
+    try:
+        for name, kind, size, content in _files(archive, lambda _: None):
+            digest.update(header(name, kind, size))
+            own = hashlib.sha256(header(name, kind, size))
+            for block in _blocks(content, size):
+                digest.update(block)
+                own.update(block)
+            hashes[name] = own.digest()
+    except (ValueError, EOFError, zlib.error, tarfile.TarError):
+        raise Damaged(archive) from None
+    return digest.hexdigest()[:DIGEST_LENGTH], hashes
+
+
 def unpack(archive: str, folder: str, expected: str | None, pause: Callable[[float], object]) -> None:
     """Make the folder, whole or not at all. Raises Damaged, unless its digest is the expected one or none is."""
     import tarfile
@@ -49,9 +98,8 @@ def unpack(archive: str, folder: str, expected: str | None, pause: Callable[[flo
     partial = tempfile.mkdtemp(dir=os.path.dirname(folder))
     try:
         os.chmod(partial, 0o755)
-        files = _from_chunks(archive, pause) if archive.endswith(INDEX_SUFFIX) else _from_tar(archive)
         try:
-            digest = _write(files, os.fsencode(partial))
+            digest = _write(_files(archive, pause), os.fsencode(partial))
         except (ValueError, EOFError, zlib.error, tarfile.TarError):
             raise Damaged(archive) from None
         if expected and not digest.startswith(expected):
@@ -78,12 +126,9 @@ def _write(files: Iterator[_File], top: bytes) -> str:
             digest.update(links[-1][0])
             continue
         with open(path, "wb") as file:
-            while size:
-                block = content.read(min(size, _BLOCK))
-                if not block:
-                    raise EOFError
+            for block in _blocks(content, size):
                 digest.update(block)
-                size -= file.write(block)
+                file.write(block)
             file.flush()
             os.chmod(file.fileno(), 0o755 if kind == "program" else 0o644)
             os.utime(file.fileno(), (FILE_TIME, FILE_TIME))
@@ -92,10 +137,26 @@ def _write(files: Iterator[_File], top: bytes) -> str:
     return digest.hexdigest()
 
 
-def _from_tar(archive: str) -> Iterator[_File]:
+def _blocks(content: IO[bytes], size: int) -> Iterator[bytes]:
+    while size:
+        block = content.read(min(size, _BLOCK))
+        if not block:
+            raise EOFError
+        size -= len(block)
+        yield block
+
+
+def _files(archive: str | IO[bytes], pause: Callable[[float], object]) -> Iterator[_File]:
+    if isinstance(archive, str) and archive.endswith(INDEX_SUFFIX):
+        return _from_chunks(archive, pause)
+    return _from_tar(archive)
+
+
+def _from_tar(archive: str | IO[bytes]) -> Iterator[_File]:
     import tarfile
 
-    with tarfile.open(archive, encoding="utf-8") as tar:
+    path, file = (archive, None) if isinstance(archive, str) else (None, archive)
+    with tarfile.open(path, fileobj=file, encoding="utf-8") as tar:
         for member in tar:
             if member.issym():
                 text = member.linkname.encode("utf-8", "surrogateescape")

@@ -71,7 +71,12 @@ class StallJson(TypedDict):
     log_dir: str
 
 
-class ShippedJson(TypedDict):
+class _ShippedOptions(TypedDict, total=False):
+    # Whether the plan knew only the digest. The volume then tells the code's form and its empty folders.
+    pinned: bool
+
+
+class ShippedJson(_ShippedOptions):
     digest: str
     # Empty ones, which the archive lacks.
     folders: list[str]

@@ -93,8 +93,17 @@ def _unpack(spec: LaunchSpec, archive: str, folder: str, pause: Callable[[float]
     from . import code
 
     remedy = "`pulumi up` writes it again, then `trainstack retry`"
+    digest = spec.shipped["digest"] if spec.shipped else None
+    folders = spec.shipped["folders"] if spec.shipped else []
+    if stem := _pinned(spec, archive):
+        if not os.path.exists(archive):
+            archive = next(iter(code.kept_at(stem)), "")
+        if not archive:
+            raise Unready(code.not_kept(stem))
+        remedy = "remove `code.pin`, and `pulumi up` ships `path` again"
+        digest, folders = os.path.basename(stem), folders or code.kept_folders(stem)
     try:
-        code.unpack(archive, folder, spec.shipped["digest"] if spec.shipped else None, pause)
+        code.unpack(archive, folder, digest, pause)
     except FileNotFoundError as error:
         raise Unready(f"the packed code at {error.filename} is gone; {remedy}") from None
     except code.Damaged as error:
@@ -107,13 +116,22 @@ def _unpack(spec: LaunchSpec, archive: str, folder: str, pause: Callable[[float]
         if error.errno not in NO_SPACE or not spec.in_pod:
             raise
         raise Unready("the node's disk has no room for the code; give the pool a bigger `disk`") from None
-    if spec.shipped:
-        for name in spec.shipped["folders"]:
-            os.makedirs(
-                os.path.join(os.fsencode(folder), name.encode("utf-8", "surrogateescape")), exist_ok=True
-            )
-        if spec.is_leader and spec.shipped["kept"] != archive:
-            _keep(archive, spec.shipped["kept"])
+    for name in folders:
+        os.makedirs(os.path.join(os.fsencode(folder), name.encode("utf-8", "surrogateescape")), exist_ok=True)
+    if spec.shipped and spec.is_leader and code.stem_of(archive) != code.stem_of(spec.shipped["kept"]):
+        _keep(archive, spec.shipped["kept"])
+
+
+def _pinned(spec: LaunchSpec, archive: str) -> str | None:
+    """Return the stem of the code on the volume, if the job or its ConfigMap was made from a pin."""
+    from . import code
+
+    if spec.shipped and spec.shipped.get("pinned"):
+        return code.stem_of(spec.shipped["kept"])
+    # A Job that is older than its ConfigMap may not know its digest.
+    with contextlib.suppress(OSError), open(os.path.join(os.path.dirname(archive), code.PIN_FILE)) as file:
+        return os.path.normpath(os.path.join(spec.state_dir, "../../../code", file.read()))
+    return None
 
 
 def _keep(archive: str, path: str) -> None:

@@ -52,7 +52,7 @@ def read_stack(
     files = _with_file(project.files_of(stack), file)
     pulumi_file = first_file(*files.pulumi)
     whole = read_file(pulumi_file) if pulumi_file else Document(None)
-    in_config = whole.under(("config", _config_key(project, whole)))
+    in_config = whole.under(("config", config_key(project, whole)))
     if in_config.data == "":  # how Pulumi rewrites a key with nothing after it
         in_config.data = None
     own_files = [path for path in (*files.experiment, *files.python) if path.is_file()]
@@ -97,7 +97,7 @@ def _also_in(file: Path) -> str:
     return f"the stack is also defined in {display(file)}; keep one"
 
 
-def _config_key(project: Project, file: Document) -> str:
+def config_key(project: Project, file: Document) -> str:
     """Return the key under `config:` that holds the experiment. Pulumi reads a bare key as the project's."""
     bare = project.name == "trainstack" and file.at(("config", "experiment")) is not None
     return "experiment" if bare else CONFIG_KEY
@@ -110,7 +110,7 @@ def _in_project_file(project: Project) -> Document | None:
         return None
     settings = read_file(file)
     for holder in ("value", "default"):
-        path: KeyPath = ("config", _config_key(project, settings), holder)
+        path: KeyPath = ("config", config_key(project, settings), holder)
         if settings.at(path) is not None:
             return settings.under(path)
     return None

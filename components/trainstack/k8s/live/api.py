@@ -40,15 +40,33 @@ class Conflict(LiveError):
     """An object of that name is there already, or is not the one that was meant."""
 
 
-class BatchApi:
-    """All that `up` needs. The clients for pods and Deployments take most of a second to import."""
+class Reader:
+    """All that `up` and a preview need. The client's classes for Jobs and pods take most of a second to import."""
 
     def __init__(self, api_client: Any, namespace: str) -> None:
         self.client = api_client
         # A list of a sweep's Jobs is much the same over and over.
         self.client.set_default_header("Accept-Encoding", "gzip")
-        self.batch = client.BatchV1Api(self.client)
         self.namespace = namespace
+
+    def getter(self, group: str, resource: str) -> Callable[..., Any]:
+        """Return what stands in for the client's method that reads or lists a resource in a namespace."""
+
+        def get(namespace: str, _request_timeout: float, _preload_content: bool, **query: object) -> Any:
+            settings = self.client.configuration
+            login = {
+                each["key"]: each["value"] for each in settings.auth_settings().values() if each["value"]
+            }
+            return self.client.rest_client.pool_manager.request(
+                "GET",
+                f"{settings.host}{group}/namespaces/{namespace}/{resource}",
+                fields={key.lstrip("_"): str(value) for key, value in query.items()},
+                headers={**self.client.default_headers, **login},
+                timeout=_request_timeout,
+                retries=1,
+            )
+
+        return get
 
     def text(self, method: Any, *args: object, **options: object) -> str:
         options = {"_request_timeout": _TIMEOUT_SECONDS, **options}
@@ -82,9 +100,10 @@ class BatchApi:
         return list(self.each(method, **options))
 
 
-class Api(BatchApi):
+class Api(Reader):
     def __init__(self, api_client: Any, namespace: str) -> None:
         super().__init__(api_client, namespace)
+        self.batch = client.BatchV1Api(self.client)
         self.core, self.apps = client.CoreV1Api(self.client), client.AppsV1Api(self.client)
 
     def warning(self, subject: Object) -> Event | None:

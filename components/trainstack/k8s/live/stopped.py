@@ -24,7 +24,10 @@ class PastRuns:
 
     def __init__(self, jobs: Iterable[Job]) -> None:
         self._by_run: dict[str, list[_Seen]] = {}
+        self._config_maps: set[str] = set()
         for job in jobs:
+            volumes = job["spec"]["template"]["spec"].get("volumes", [])
+            self._config_maps.update(each["configMap"]["name"] for each in volumes if "configMap" in each)
             if RUN_ANNOTATION in job["metadata"].get("annotations", {}):
                 failure, created = job_failure(job), job["metadata"]["creationTimestamp"]
                 stopped, failed = failure == STOPPED, failure not in (None, STOPPED)
@@ -45,6 +48,9 @@ class PastRuns:
 
     def has(self, job: Job) -> bool:
         return bool(self._own(job))
+
+    def mount(self, config_map: str) -> bool:
+        return config_map in self._config_maps
 
     def has_failed(self, job: Job) -> bool:
         return any(each.failed for each in self._own(job))

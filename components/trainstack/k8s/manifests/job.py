@@ -54,7 +54,7 @@ def runtime_name(names: Names, job: JobPlan) -> str:
 
 
 def code_name(names: Names, job: JobPlan) -> str:
-    return names.object_name(f"code-{job.name}", job.code and job.code.digest)
+    return names.code_name(job.name, job.code_digest)
 
 
 def secret_name(names: Names, job: JobPlan) -> str:
@@ -161,10 +161,10 @@ def _volumes(context: StackContext, job: JobPlan) -> tuple[list[Manifest], list[
     if job.launcher:
         mounts.append(RUNTIME_MOUNT)
         volumes.append({"name": "runtime", "configMap": {"name": runtime_name(context.names, job)}})
-    if job.code and not job.code_is_big:
+    if job.code_digest and not job.code_is_big:
         mounts.append(mount("code", _CODE, read_only=True))
         volumes.append({"name": "code", "configMap": {"name": code_name(context.names, job)}})
-    if job.code or job.files:
+    if job.code_digest or job.files:
         mounts.append(mount("scratch", _SCRATCH))
         volumes.append({"name": "scratch", "emptyDir": {}})
     for i, volume in enumerate(job.volumes):
@@ -176,7 +176,8 @@ def _volumes(context: StackContext, job: JobPlan) -> tuple[list[Manifest], list[
 def _launch_spec(context: StackContext, job: JobPlan, run: Run, role: RolePlan, generation: str) -> str:
     group = group_name(job.name, job.pods, generation)
     host = f"{job_name(group, '{role}')}-{{index}}.{group}" if job.pods > 1 else "127.0.0.1"
-    archive = f"{_CODE}/{ARCHIVE_KEY}" if job.code and not job.code_is_big else code_path(job, context.layout)
+    in_config_map = job.code_digest and not job.code_is_big
+    archive = f"{_CODE}/{ARCHIVE_KEY}" if in_config_map else code_path(job, context.layout)
     spec = launch_spec(job, run, role, archive, _SCRATCH)
     if generation and (told := shipped(job, context.layout)):
         spec["shipped"] = told

@@ -23,9 +23,9 @@ from trainstack.plan.context import StackContext
 from trainstack.plan.decoration import Decoration
 from trainstack.plan.identity import group_name, jobs_generation
 from trainstack.plan.jobs import JobPlan
-from trainstack.plan.launch import code_path
 from trainstack.plan.runs import Run
-from trainstack.resources import Key, Resource, StoredCode, job_owner
+from trainstack.resources import Key, Resource, job_owner, stored_code
+from trainstack.runtime.code import PIN_FILE
 from trainstack.runtime.formats import FINGERPRINT_ANNOTATION, RUN_LABEL
 
 
@@ -41,17 +41,20 @@ def _mounted(context: StackContext, job: JobPlan, claim: list[Key]) -> Iterator[
     names, owner = context.names, job_owner(job)
     if job.launcher:
         yield runtime_resource(context, owner, runtime_name(names, job), claim)
-    if job.code and job.code.archive:
-        archive = {ARCHIVE_KEY: base64.b64encode(job.code.archive).decode()}
+    if job.code_digest and not job.code_is_big:
+        # A ConfigMap that was made before the pin keeps its archive. A new one sends the launcher to the volume.
+        files = {ARCHIVE_KEY: job.code.archive} if job.code else {PIN_FILE: job.code_digest.encode()}
+        encoded = {name: base64.b64encode(content or b"").decode() for name, content in files.items()}
         yield resource(
             context,
             owner,
-            manifest(names, "ConfigMap", code_name(names, job), immutable=True, binaryData=archive),
+            manifest(names, "ConfigMap", code_name(names, job), immutable=True, binaryData=encoded),
             claim,
             is_code=True,
             # Its name already stands for its files, and its bytes differ between zlib versions.
             ignore_changes=("binaryData",),
-            folded={"binaryData": f"[the archive of the code {job.code.digest}]"},
+            folded={"binaryData": f"[the archive of the code {job.code_digest}]"},
+            stored_code=stored_code(job, context) if job.is_pinned else None,
         )
     if job.secrets.own:
         yield secret_resource(context, owner, secret_name(names, job), job.secrets.own, claim)
@@ -71,8 +74,7 @@ def _run_resources(context: StackContext, job: JobPlan, run: Run, needed: list[K
     # A `timeout` must not run while a pool is being made, or after it has failed to be.
     pools = [pool_key(pool) for pool in job.pools.values() if pool.owned]
     ignored = _ignored_changes(context, job)
-    path = code_path(job, context.layout)
-    stored = StoredCode(path, job.code) if path and job.code and job.code_is_big else None
+    stored = stored_code(job, context) if job.code_is_big else None
     for role in job.roles:
         body = job_manifest(context, job, run, role, generation, context.decoration.job_env)
         body = decorated(with_free_start(body), Decoration(pod_labels=job.labels))

@@ -29,7 +29,7 @@ def provenance(job: JobPlan, context: StackContext) -> Provenance:
 
 def _ask_git(job: JobPlan, context: StackContext) -> Provenance:
     source = job.config.source
-    if source and not source.path:
+    if source and (source.pin or not source.path):
         return None, None
     folder = Path(os.path.realpath(context.root / (source.path if source and source.path else "")))
     top = repository_of(folder)
