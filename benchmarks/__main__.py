@@ -6,7 +6,15 @@ from importlib import import_module
 from pathlib import Path
 
 print("| Work | trainstack | Baseline | Ratio |\n|---|---|---|---|")
-for group in sys.argv[1:] or ("engine", "repository", "offline", "processes", "results", "training"):
+for group in sys.argv[1:] or (
+    "engine",
+    "repository",
+    "offline",
+    "processes",
+    "results",
+    "history",
+    "training",
+):
     with tempfile.TemporaryDirectory() as folder:
         for row in import_module(f"benchmarks.{group}").rows(Path(folder)):
             print(row, flush=True)

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from trainstack.checks.cluster import cluster_problems
 from trainstack.checks.experiment import experiment_problems
 from trainstack.checks.folder import left_behind_warnings, sharing_problems
+from trainstack.checks.storage import storage_problems
 from trainstack.checks.team import limit_problems, team_warnings
 from trainstack.config.experiment import ExperimentConfig
 from trainstack.config.loading.document import Document
@@ -102,6 +104,23 @@ def team_limits(project: Project, stack: str) -> Limits:
 def merged_document(source: StackSource, project: Project, stack: str) -> Document:
     """Return a stack's values with its team's defaults, without checking them."""
     return _merged(source, project, stack)[0]
+
+
+def unplanned(project: Project, stack: str) -> tuple[ExperimentConfig, StackContext]:
+    """Return a stack's config and where it runs. Mistakes in its other keys are passed over."""
+    document = _merged(read_stack(project, stack), project, stack)[0]
+    config, invalid, dropped = validate(document, ExperimentConfig)
+    context = StackContext(project, stack, config.cluster, config.storage, folder=config.folder)
+    found = [*cluster_problems(context), *storage_problems(context)] if config.jobs else []
+    problems = [
+        problem
+        for problem in _without_echoes(document, invalid, dropped, found)
+        if not problem.warning
+        and problem.path[:1] not in (("jobs",), ("pools",), ("tensorboard",), ("notebook",))
+    ]
+    if problems:
+        raise ConfigError(problems)
+    return config, context
 
 
 def shared_folder_errors(context: StackContext, others: OtherStacks) -> Iterator[Problem]:

@@ -91,6 +91,9 @@ def test_render_is_what_up_applies_and_is_strictly_valid(stack, cluster):
     applied = {(item["kind"], item["metadata"]["name"]): item for item in inputs}
     assert rendered.keys() == applied.keys()
     for key, item in rendered.items():
+        if key[0] == "Job":  # only `up` adds the record
+            env = applied[key]["spec"]["template"]["spec"]["containers"][0]["env"]
+            assert [env.pop()["name"], env.pop()["name"]] == ["TRAINSTACK_NODE", "TRAINSTACK_RECORD"]
         assert item == applied[key] or key[0] == "Secret"
 
     # Under other names, since the coordinator has patched the live Jobs.

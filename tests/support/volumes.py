@@ -36,8 +36,8 @@ class Volume:
             for run in runs
         ]
 
-    def run(self, *arguments):
-        result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+    def run(self, *arguments, answer=None):
+        result = CliRunner().invoke(app, arguments, input=answer, catch_exceptions=False)
         assert result.exit_code == 0, result.output
         return result
 

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests.support.past_runs import PastRuns
 from tests.support.volumes import Volume
 from tests.unit.launching import Run
 from trainstack.config.problems import ConfigError
@@ -88,3 +89,12 @@ def volume(lab, monkeypatch):
     top = Path(context.layout.volume_root)
     top.mkdir(parents=True)
     return Volume(StackOutputs(context, [], {}), top, monkeypatch)
+
+
+@pytest.fixture
+def past(lab, monkeypatch):
+    made = PastRuns(lab, monkeypatch)
+    yield made
+    for launcher in made.launchers:
+        launcher.terminate()
+        launcher.wait()

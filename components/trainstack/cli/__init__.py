@@ -8,7 +8,24 @@ from typing import Annotated
 
 import typer
 
-from trainstack.cli import check, cp, diff, init, logs, new, pin, render, retry, shell, status, stop, wait
+from trainstack.cli import (
+    check,
+    cp,
+    diff,
+    init,
+    logs,
+    new,
+    pin,
+    prune,
+    render,
+    retry,
+    runs,
+    shell,
+    show,
+    status,
+    stop,
+    wait,
+)
 from trainstack.cli.help import Command, Group
 from trainstack.cli.open import open_
 from trainstack.config.problems import ConfigError
@@ -26,15 +43,14 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
     "Offline": [check.check, render.render, diff.diff, init.init, new.new],
     "On a stack that is up": [
         status.status,
-        logs.logs,
         wait.wait,
         open_,
         shell.shell,
-        cp.cp,
         stop.stop,
         retry.retry,
         pin.pin,
     ],
+    "On the volume, also with no stack up": [runs.runs, show.show, logs.logs, cp.cp, prune.prune],
 }
 for panel, commands in _PANELS.items():
     for command in commands:

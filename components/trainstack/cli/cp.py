@@ -26,7 +26,8 @@ def cp(
 ) -> None:
     """Copy files and folders to or from the volume, whether or not a job is running.
 
-    `volume:PATH` counts from the top of the volume. `output:JOB`, `checkpoints:JOB` and `logs:JOB` are a run's folders.
+    `volume:PATH` counts from the top of the volume. `output:JOB`, `checkpoints:JOB` and `logs:JOB` are a run's folders;
+    for a past run, write `output:RUN`.
     A link that leaves the source is followed. Whatever is skipped is listed.
 
     * `trainstack cp photos volume:data/photos`
@@ -38,16 +39,15 @@ def cp(
 
     from trainstack.ops.transfer import copy
 
-    live, console = connect(stack), Console(stderr=True)
-    if not (live.context.local or live.context.storage.kind):
-        raise LiveError("the stack has no volume; add `storage`, and run `pulumi up`")
+    live, console = connect(stack, or_file=True), Console(stderr=True)
     columns = (
         progress.BarColumn(),
         progress.DownloadColumn(),
         progress.TransferSpeedColumn(),
         progress.TimeRemainingColumn(),
     )
-    with progress.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+    bar = progress.Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    with live.target.keep_volume(), bar:
         task = bar.add_task("", total=None)
         copied, skipped = copy(
             live,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from trainstack.cli.options import Job, Json, Stack, connect, parse_role
+from trainstack.cli.options import Json, Stack, connect, parse_role
 from trainstack.ops.state import DeployedRun, LiveError, RunState
 
 if TYPE_CHECKING:
@@ -19,7 +19,12 @@ _MOST_STARTING = 8
 
 
 def logs(
-    job: Job = None,
+    job: Annotated[
+        str | None,
+        typer.Argument(
+            help="A job, or any run on the volume; the current runs by default.", show_default=False
+        ),
+    ] = None,
     stack: Stack = None,
     role: Annotated[
         str | None, typer.Option(help="A role, such as `worker`, or one member, such as `worker-0`.")
@@ -30,16 +35,23 @@ def logs(
 ) -> None:
     """Print the runs' output. It is read from the volume, so it outlasts the pods."""
     from trainstack.cli.log_printer import printer
+    from trainstack.ops.history import runs_named
 
-    live = connect(stack)
-    runs = live.runs(job)
     name, index = parse_role(role)
+    live = connect(stack, or_file=True)
 
-    shown = printer(as_json, len(runs) > 1)
     heard = set()
-    folders = {run.id: run.state_dir for run in runs}
     members = f"{name or '*'}-{'*' if index is None else index}"
-    with live.target.volume("logs", folders, members, tail, follow, shown.bar_seconds) as session:
+    with contextlib.ExitStack() as reached:
+        reached.enter_context(live.target.keep_volume())
+        named = runs_named(live, job)
+        if not (named or live.outputs.is_up):
+            raise LiveError("the stack is not up, and has no run on the volume; run `pulumi up` first")
+        shown, folders = printer(as_json, len(named) > 1), {run.id: run.state_dir for run in named}
+        runs = [run for run in named if run.objects]  # a past run has none
+        session = reached.enter_context(
+            live.volume("logs", folders, members, tail, follow, shown.bar_seconds)
+        )
         if follow:
             threading.Thread(target=_end_with_runs, args=(live, runs, session), daemon=True).start()
         for reply in session.replies():

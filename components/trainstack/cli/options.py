@@ -8,6 +8,7 @@ import typer
 
 from trainstack.config.problems import ConfigError, file_error
 from trainstack.config.project import Project, stack_name
+from trainstack.config.values import seconds
 from trainstack.ops.state import LiveError
 
 if TYPE_CHECKING:
@@ -29,6 +30,13 @@ Stack = Annotated[
 ]
 Job = Annotated[str | None, typer.Argument(help="A job, or one JOB/RUN; all by default.", show_default=False)]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def parse_duration(value: str) -> int:
+    try:
+        return seconds(value)
+    except ValueError as error:
+        raise typer.BadParameter(f"{value} {error}") from None
 
 
 def parse_role(text: str | None) -> tuple[str | None, int | None]:
@@ -53,12 +61,21 @@ def locate(target: str) -> tuple[Project, str, Path | None]:
     return project, stack_name(path) or path.stem, path.resolve()
 
 
-def connect(stack: str | None) -> "LiveStack":
-    """Find the deployed stack, and its target. Only that target's client is imported."""
-    from trainstack.ops.outputs import fetch_outputs
+def connect(stack: str | None, or_file: bool = False) -> "LiveStack":
+    """Find the deployed stack, and its target. Only that target's client is imported.
+
+    With `or_file`, a stack that is not up is taken from its file.
+    """
+    from trainstack.ops.outputs import NotUp, fetch_outputs, outputs_from_file
     from trainstack.ops.stack import LiveStack
 
-    outputs = fetch_outputs(Project.find(Path.cwd()), stack)
+    project = Project.find(Path.cwd())
+    try:
+        outputs = fetch_outputs(project, stack)
+    except NotUp:
+        if not (or_file and (from_file := outputs_from_file(project, stack))):
+            raise
+        outputs = from_file
     if outputs.context.local:
         from trainstack.local.live import LocalTarget
 

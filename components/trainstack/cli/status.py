@@ -1,6 +1,6 @@
 """`trainstack status`."""
 
-import time
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated
@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from trainstack.cli.options import Job, Json, Stack, connect, print_json
+from trainstack.cli.table import columns, number, since
 from trainstack.config.values import text
-from trainstack.ops.state import DeployedRun, RunState
+from trainstack.ops.state import DeployedRun, LiveError, RunState
 
 if TYPE_CHECKING:
     from trainstack.ops.stack import LiveStack
@@ -21,7 +22,7 @@ def status(
     everyone: Annotated[bool, typer.Option("--all", help="Show which experiments hold the GPUs.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Show each run's state, age, restarts, last output, parameters and folder, and why it is stuck."""
+    """Show each run's state, age, restarts, last output, metric, parameters and folder, and why it is stuck."""
     live = connect(stack)
     if everyone:
         _show_gpu_usage(live, as_json)
@@ -29,10 +30,16 @@ def status(
     states = live.target.states(live.runs(job))
     last_output = live.target.last_output([state for state in states if state.state == "running"])
     problems = live.target.helper_problems()
+    try:
+        metrics = _metrics(live, states)
+    except LiveError as error:  # the rest is most needed when the volume is in trouble
+        metrics, problems = {}, [*problems, f"the metric cannot be read: {error}"]
     if as_json:
-        print_json([_as_json(state, last_output.get(state.run.id)) for state in states])
+        print_json(
+            [_as_json(each, last_output.get(each.run.id), metrics.get(each.run.id)) for each in states]
+        )
     else:
-        _show_table(states, last_output)
+        _show_table(states, last_output, metrics)
     if problems:
         typer.secho("\n".join(problems if as_json else ["", *problems]), fg="red", err=as_json)
     if states and not as_json:
@@ -40,19 +47,40 @@ def status(
         typer.echo(f"\nFiles: {live.context.layout.folder('{checkpoints,logs,output}', folder)}")
 
 
-def _show_table(states: Sequence[RunState], last_output: Mapping[str, float]) -> None:
+def _metrics(live: "LiveStack", states: Sequence[RunState]) -> dict[str, float | None]:
+    """Return the value of each run's `metric`, by its id. The volume is asked only if one may have been written."""
+    wanted = {
+        state.run.id: (state.run.job, state.run.run, state.run.metric["name"])
+        for state in states
+        if state.run.metric and (state.state not in ("waiting", "starting") or state.restarts)
+    }
+    if not wanted:
+        return {}
+    with live.volume("metrics", live.context.layout.folder(), list(wanted.values())) as session:
+        return dict(zip(wanted, session.reply()["values"], strict=True))
+
+
+def _show_table(
+    states: Sequence[RunState], last_output: Mapping[str, float], metrics: Mapping[str, float | None]
+) -> None:
+    def metric(run: DeployedRun) -> str:
+        return f"{run.metric['name']}={number(metrics.get(run.id))}" if run.metric else "-"
+
+    has_metric = any(state.run.metric for state in states)
     rows = [
         (
             state.run.id,
             state.state,
-            _since(state.created),
+            since(state.created),
             str(state.restarts),
-            _since(last_output.get(state.run.id), " ago"),
+            since(last_output.get(state.run.id), " ago"),
+            *[metric(state.run)] * has_metric,
             _params(state.run),
         )
         for state in states
     ]
-    header, *lines = _columns([("RUN", "STATE", "AGE", "RESTARTS", "LAST OUTPUT", "PARAMS"), *rows])
+    headings = ("RUN", "STATE", "AGE", "RESTARTS", "LAST OUTPUT", *["METRIC"] * has_metric, "PARAMS")
+    header, *lines = columns([headings, *rows])
     typer.echo(header if states else "the stack has no jobs")
     for state, line in zip(states, lines, strict=True):
         typer.echo(line)
@@ -63,7 +91,7 @@ def _show_table(states: Sequence[RunState], last_output: Mapping[str, float]) ->
             )
 
 
-def _as_json(state: RunState, last_output: float | None) -> dict[str, object]:
+def _as_json(state: RunState, last_output: float | None, metric: float | None) -> dict[str, object]:
     return {
         **vars(state.run),
         "state": state.state,
@@ -73,6 +101,7 @@ def _as_json(state: RunState, last_output: float | None) -> dict[str, object]:
         "restarts": state.restarts,
         "created": state.created,
         "last_output": last_output,
+        "metric_value": metric if metric is not None and math.isfinite(metric) else None,
     }
 
 
@@ -87,26 +116,11 @@ def _show_gpu_usage(live: "LiveStack", as_json: bool) -> None:
         print_json([dict(zip(keys, (*key, totals[key]), strict=True)) for key in most_first])
     elif totals:
         rows = [(*key, f"{totals[key]:g}") for key in most_first]
-        typer.echo("\n".join(_columns([("NAMESPACE", "STACK", "JOB", "GPUS"), *rows])))
+        typer.echo("\n".join(columns([("NAMESPACE", "STACK", "JOB", "GPUS"), *rows])))
     else:
         typer.echo("no experiment holds a GPU")
-
-
-def _columns(rows: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
 def _params(run: DeployedRun) -> str:
     shown = {key: text(value) for key, value in run.params.items() if key not in run.params_text}
     return " ".join(f"{key}={value}" for key, value in sorted((shown | run.params_text).items()))
-
-
-def _since(moment: float | None, suffix: str = "") -> str:
-    if not moment:
-        return "-"
-    age = max(0, time.time() - moment)
-    for unit, size in (("d", 86400), ("h", 3600), ("m", 60)):
-        if age >= 2 * size:
-            return f"{age // size:.0f}{unit}{suffix}"
-    return f"{age:.0f}s{suffix}"

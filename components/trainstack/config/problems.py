@@ -80,6 +80,11 @@ def shown(value: object, width: int = 60) -> str | None:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
+def printable(text: str) -> str:
+    """Return text on one line, with nothing that a terminal or a page would act on."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
 def suggest(word: object, choices: Iterable[str]) -> str:
     """Return a remedy for a word that is not among the choices."""
     known = sorted(choices)

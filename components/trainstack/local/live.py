@@ -105,6 +105,9 @@ class LocalTarget:
                 with contextlib.suppress(BrokenPipeError):
                     agent.stdin.close()
 
+    def keep_volume(self) -> contextlib.AbstractContextManager[None]:
+        return contextlib.nullcontext()
+
     def enter(self, run: DeployedRun, request: ShellRequest) -> int:
         from trainstack.local.shell import enter
 

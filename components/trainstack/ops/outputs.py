@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -35,30 +35,54 @@ class StackOutputs:
     # Sorted by id.
     runs: list[DeployedRun]
     values: OutputsJson
+    # If it is not, all else comes from its file, and there are no runs.
+    is_up: bool = True
+    # The `metric` of each job that has one.
+    metrics: Mapping[str, dict[str, str]] = field(default_factory=dict)
+
+
+class NotUp(LiveError):
+    """Pulumi has no outputs for the stack."""
 
 
 def fetch_outputs(project: Project, stack: str | None) -> StackOutputs:
     """Ask Pulumi for the outputs of this stack, or of the selected one."""
+    chosen = [f"--stack={stack}"] if stack else []
+    values: OutputsJson = json.loads(_ask_pulumi(project, "output", "--json", "--show-secrets", *chosen))
+    if values and "target" not in values:
+        raise LiveError("the stack exports no Experiment, which the commands need; call its `export()`")
+    if not values:
+        raise NotUp(f"the stack is not up; run `pulumi up{f' -s {stack}' if stack else ''}` first. {_KILLED}")
+    return parse_outputs(project, values)
+
+
+def outputs_from_file(project: Project, stack: str | None) -> StackOutputs | None:
+    """Return where a stack that is not up has its volume, or None if it has no file that tells."""
+    from trainstack.planner import unplanned
+
+    name = (stack or _ask_pulumi(project, "--show-name").strip()).rpartition("/")[2]
+    if name not in project.stacks():
+        return None
+    config, context = unplanned(project, name)
+    metrics = {key: job.metric.model_dump() for key, job in config.jobs.items() if job.metric}
+    values: OutputsJson = {"namespace": context.names.namespace}
+    return StackOutputs(context, [], values, is_up=False, metrics=metrics)
+
+
+def _ask_pulumi(project: Project, *arguments: str) -> str:
+    """Return what `pulumi stack` prints."""
     pulumi = shutil.which("pulumi") or shutil.which("pulumi", path=Path(sys.executable).parent)
     if not pulumi:
         raise LiveError("there is no `pulumi` on PATH; install it, or in a checkout run `make setup`")
-    command = [pulumi, "stack", "output", "--json", "--show-secrets", "--non-interactive"]
-    if stack:
-        command.append(f"--stack={stack}")
+    command = [pulumi, "stack", *arguments, "--non-interactive"]
     result = subprocess.run(command, cwd=project.root, capture_output=True, text=True)
     if result.returncode:
         cause = result.stderr.strip().removeprefix("error: ")
         if cause.endswith("failed to load checkpoint: EOF"):
             cause = f"{cause}. {_EMPTY_ATTRS}. {_KILLED}"
-        raise LiveError(f"Pulumi cannot read the stack: {cause}")
-    values: OutputsJson = json.loads(result.stdout)
-    if values and "target" not in values:
-        raise LiveError("the stack exports no Experiment, which the commands need; call its `export()`")
-    if not values:
-        raise LiveError(
-            f"the stack is not up; run `pulumi up{f' -s {stack}' if stack else ''}` first. {_KILLED}"
-        )
-    return parse_outputs(project, values)
+        kind = NotUp if cause.startswith("no stack named") else LiveError
+        raise kind(f"Pulumi cannot read the stack: {cause}")
+    return result.stdout
 
 
 def parse_outputs(project: Project, values: OutputsJson) -> StackOutputs:
@@ -83,9 +107,9 @@ def parse_outputs(project: Project, values: OutputsJson) -> StackOutputs:
         target["name"],
         folder=target.get("folder"),
     )
-    run_keys = {field.name for field in fields(DeployedRun)}
+    run_keys = {each.name for each in fields(DeployedRun)}
     runs = [DeployedRun(**_known(entry, run_keys)) for _, entry in sorted(values["runs"].items())]
-    return StackOutputs(context, runs, values)
+    return StackOutputs(context, runs, values, metrics={run.job: run.metric for run in runs if run.metric})
 
 
 def _known(entry: Mapping[str, object], keys: Collection[str]) -> dict[str, Any]:

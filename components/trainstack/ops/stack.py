@@ -1,12 +1,14 @@
-"""A stack that is up."""
+"""A stack as the commands reach it."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 from trainstack.config.problems import suggest
 from trainstack.ops.outputs import StackOutputs
 from trainstack.ops.state import DeployedRun, LiveError
 from trainstack.ops.target import LiveTarget
+from trainstack.ops.volume_session import Operation, VolumeSession
 from trainstack.plan.context import StackContext
 
 
@@ -20,6 +22,12 @@ class LiveStack:
     @property
     def context(self) -> StackContext:
         return self.outputs.context
+
+    def volume(self, operation: Operation, *arguments: object) -> AbstractContextManager[VolumeSession]:
+        """Call a function of `volume_agent` on the stack's volume."""
+        if not (self.context.local or self.context.storage.kind):
+            raise LiveError("the stack has no volume; add `storage`, and run `pulumi up`")
+        return self.target.volume(operation, *arguments)
 
     def runs(self, wanted: str | None = None) -> list[DeployedRun]:
         """Return all runs, or those of one job, or one `<job>/<run>`."""

@@ -1,10 +1,12 @@
 """Copies between this machine and the volume."""
 
+import contextlib
 import os
 import posixpath
 from collections.abc import Sequence
 from pathlib import Path
 
+from trainstack.ops.history import NoSuchRun, id_of, read_history, short_id
 from trainstack.ops.stack import LiveStack
 from trainstack.ops.state import LiveError
 from trainstack.ops.volume_ignore import Exclusions, check_patterns
@@ -28,7 +30,7 @@ def copy(
     gitignore: bool = False,
 ) -> Outcome:
     """Copy a file or a folder to or from the volume, and return what arrived and what did not."""
-    remote_source, remote_destination = _on_volume(live, source), _on_volume(live, destination)
+    remote_source, remote_destination = _on_volume(live, source, True), _on_volume(live, destination, False)
     if bool(remote_source) == bool(remote_destination):
         raise LiveError("exactly one side must be on the volume; write it as volume:PATH or output:JOB")
     name = os.path.basename(os.path.abspath(remote_source or source))
@@ -38,7 +40,7 @@ def copy(
     try:
         check_patterns(exclude)
         if remote_source:
-            with live.target.volume("get", remote_source, exclude, gitignore) as session:
+            with live.volume("get", remote_source, exclude, gitignore) as session:
                 return receive_copy(session, target, name, overwrite, report)
         os.stat(source)  # before a pod is started for nothing
         excluded, ignored = Exclusions(source, exclude), _IgnoredByGit()
@@ -46,7 +48,7 @@ def copy(
         def leaves_out(name: str, path: str) -> bool:
             return excluded.leaves_out(name, path) or (gitignore and ignored.has(path))
 
-        with live.target.volume("put", target, name, overwrite) as session:
+        with live.volume("put", target, name, overwrite) as session:
             return send_copy(session, source, leaves_out, report)
     except (OSError, Refused) as error:
         raise LiveError(explain(error)) from None
@@ -72,7 +74,7 @@ class _IgnoredByGit:
         return name == ".git" or self._by_folder[folder].has(path, os.path.isdir(path))
 
 
-def _on_volume(live: LiveStack, path: str) -> str | None:
+def _on_volume(live: LiveStack, path: str, is_source: bool) -> str | None:
     """Where `volume:PATH`, `output:JOB` and the like lie. None for a path on this machine."""
     scheme, colon, rest = path.partition(":")
     if not colon or scheme not in ("volume", *_FOLDERS):
@@ -81,11 +83,40 @@ def _on_volume(live: LiveStack, path: str) -> str | None:
         raise LiveError(f"{path} climbs with `..`; give the path from the top, as volume:PATH")
     if scheme == "volume":
         return live.context.layout.on_volume(rest)
-    job, _, inner = rest.strip("/").partition("/")
-    if not job:
+    if not rest.strip("/"):
         return live.context.layout.folder(scheme)
-    runs = live.runs(job)
-    # A job with one run stands for that run; in a sweep, the path goes on with a run's name.
-    whole = len(runs) == 1 and inner.partition("/")[0] != runs[0].run
-    base = getattr(runs[0], _FOLDERS[scheme]) if whole else live.context.layout.folder(scheme, job)
-    return posixpath.join(base, inner).rstrip("/")
+    return _in_run(live, scheme, rest.strip("/"), is_source)
+
+
+def _in_run(live: LiveStack, kind: str, text: str, is_source: bool) -> str:
+    """Return the path that `JOB/PATH`, `JOB/RUN/PATH` or `RUN/PATH` stands for."""
+    folder = live.context.layout.folder
+    first, _, inner = text.partition("/")
+    second, _, innermost = inner.partition("/")
+
+    def path_among(job: str, runs: Sequence[str], rest: str) -> str:
+        # A job with one run stands for that run; in a sweep, the path goes on with a run's name.
+        whole = len(runs) == 1 and rest.partition("/")[0] != runs[0]
+        return posixpath.join(folder(kind, job, *(runs if whole else ())), rest).rstrip("/")
+
+    if current := [run for run in live.runs() if run.job == first]:
+        path = path_among(first, [run.run for run in current], inner)
+        if not is_source or _exists(live, path):
+            return path
+    history = read_history(live)
+    runs = history.named(first)
+    path = path_among(runs[0]["job"], [run["run"] for run in runs], inner)
+    # A file of the current run goes before a past run whose name starts the same.
+    if second and runs[0]["job"] == first and is_source and not _exists(live, path):
+        with contextlib.suppress(NoSuchRun):
+            runs = history.named(f"{first}/{second}")
+            path = posixpath.join(folder(kind, id_of(runs[0])), innermost).rstrip("/")
+    if is_source and len(runs) == 1 and runs[0]["pruned"] in ("files", kind):
+        what = f"the {runs[0]['pruned']} of {short_id(runs[0])} were pruned"
+        raise LiveError(f"{what}; `trainstack show` has its record, and `trainstack rerun` repeats it")
+    return path
+
+
+def _exists(live: LiveStack, path: str) -> bool:
+    with live.volume("exists", path) as session:
+        return bool(session.reply()["exists"])

@@ -1,4 +1,4 @@
-"""Works on the volume for `cp`, `logs`, `retry` and the upload of big code.
+"""Works on the volume for the commands, and for the upload of big code.
 
 Its text, and that of the modules it imports, is sent to a bare Python in the volume pod or on this machine. So they
 use the standard library only, and `volume_session` lists them.
@@ -13,9 +13,12 @@ import time
 from typing import Callable, Sequence
 
 from trainstack.ops.volume_code import find_code, keep_code, receive_code
+from trainstack.ops.volume_diff import send_code_diff
 from trainstack.ops.volume_ignore import Exclusions
 from trainstack.ops.volume_logs import send_logs
+from trainstack.ops.volume_prune import prune
 from trainstack.ops.volume_receive import receive_copy
+from trainstack.ops.volume_runs import send_metrics, send_run, send_runs
 from trainstack.ops.volume_send import send_copy
 from trainstack.ops.volume_wire import Refused, Wire, explain
 
@@ -34,6 +37,10 @@ def set_aside(wire: Wire, folders: list[str], suffix: str) -> None:
     wire.send()
 
 
+def exists(wire: Wire, path: str) -> None:
+    wire.send(exists=os.path.lexists(path))
+
+
 OPERATIONS: dict[str, Callable[..., object]] = {
     "get": get,
     "put": receive_copy,
@@ -42,6 +49,12 @@ OPERATIONS: dict[str, Callable[..., object]] = {
     "keep_code": keep_code,
     "logs": send_logs,
     "set_aside": set_aside,
+    "exists": exists,
+    "runs": send_runs,
+    "run": send_run,
+    "metrics": send_metrics,
+    "code_diff": send_code_diff,
+    "prune": prune,
 }
 
 

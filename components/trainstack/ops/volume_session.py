@@ -8,17 +8,36 @@ from trainstack.ops.state import LiveError
 from trainstack.ops.volume_wire import Message, Wire
 
 # The functions of `volume_agent` that can be called.
-Operation = Literal["get", "put", "put_code", "find_code", "keep_code", "logs", "set_aside"]
+Operation = Literal[
+    "get",
+    "put",
+    "put_code",
+    "find_code",
+    "keep_code",
+    "logs",
+    "set_aside",
+    "exists",
+    "runs",
+    "run",
+    "metrics",
+    "code_diff",
+    "prune",
+]
 # The agent's modules, each after those that it imports.
-_MODULES = (
-    *("lines", "volume_wire", "volume_ignore", "volume_walk", "volume_send"),
-    *("volume_receive", "volume_logs", "volume_code", "volume_agent"),
-)
+_MODULES = {
+    "runtime": ("spec", "markers", "reasons", "record", "code", "scalars", "results"),
+    "ops": (
+        *("lines", "volume_wire", "volume_ignore", "volume_walk", "volume_send", "volume_receive"),
+        *("volume_logs", "volume_code", "volume_summary", "volume_runs", "volume_diff", "volume_prune"),
+        "volume_agent",
+    ),
+}
 _LOADER = """
 import json, os, sys, types
 call = json.loads(sys.stdin.buffer.readline())
 for name, source in call["modules"].items():
     sys.modules[name] = module = types.ModuleType(name)
+    module.__package__ = name.rpartition(".")[0]
     exec(compile(source, name, "exec"), vars(module))
 os._exit(module.main(module.Wire(sys.stdin.buffer, sys.stdout.buffer), call["operation"], call["arguments"]))
 """
@@ -36,9 +55,12 @@ class VolumeSession(Wire):
         self._ending = ending
 
     def call(self, operation: Operation, *arguments: object) -> None:
-        folder = Path(__file__).parent
-        modules = {"trainstack.runtime.code": (folder.parent / "runtime/code.py").read_text("utf-8")}
-        modules |= {f"trainstack.ops.{name}": (folder / f"{name}.py").read_text("utf-8") for name in _MODULES}
+        folder = Path(__file__).parent.parent
+        modules = {
+            f"trainstack.{package}.{name}": (folder / package / f"{name}.py").read_text("utf-8")
+            for package, names in _MODULES.items()
+            for name in names
+        }
         self.send(modules=modules, operation=operation, arguments=arguments)
         self.flush()
 

@@ -78,7 +78,7 @@ def file_hashes(archive: str | IO[bytes]) -> tuple[str, dict[str, bytes]]:
 
     digest, hashes = hashlib.sha256(), {}
     try:
-        for name, kind, size, content in _files(archive, lambda _: None):
+        for name, kind, size, content in stored_files(archive, lambda _: None):
             digest.update(header(name, kind, size))
             own = hashlib.sha256(header(name, kind, size))
             for block in _blocks(content, size):
@@ -99,7 +99,7 @@ def unpack(archive: str, folder: str, expected: str | None, pause: Callable[[flo
     try:
         os.chmod(partial, 0o755)
         try:
-            digest = _write(_files(archive, pause), os.fsencode(partial))
+            digest = _write(stored_files(archive, pause), os.fsencode(partial))
         except (ValueError, EOFError, zlib.error, tarfile.TarError):
             raise Damaged(archive) from None
         if expected and not digest.startswith(expected):
@@ -146,7 +146,7 @@ def _blocks(content: IO[bytes], size: int) -> Iterator[bytes]:
         yield block
 
 
-def _files(archive: str | IO[bytes], pause: Callable[[float], object]) -> Iterator[_File]:
+def stored_files(archive: str | IO[bytes], pause: Callable[[float], object]) -> Iterator[_File]:
     if isinstance(archive, str) and archive.endswith(INDEX_SUFFIX):
         return _from_chunks(archive, pause)
     return _from_tar(archive)

@@ -354,6 +354,8 @@ class OutputsJson(TypedDict, total=False):
     # By `<job>/<run>`.
     runs: dict[str, RunOutputJson]
     namespace: str
+    # What another stack writes under `storage` to use the same files.
+    storage: dict[str, Any]
     # A kubeconfig's text, or its path.
     kubeconfig: str
     tensorboard_url: str

@@ -10,6 +10,7 @@ import contextlib
 import os
 import threading
 import time
+from typing import NamedTuple
 
 from .spec import LaunchSpec
 
@@ -62,10 +63,19 @@ def _finished(state_dir: str) -> list[str]:
     return [name[len(_SUCCEEDED) :] for name in os.listdir(state_dir) if name.startswith(_SUCCEEDED)]
 
 
+class Holder(NamedTuple):
+    """Who asks for a lease, if it is no launcher."""
+
+    state_dir: str
+    generation: str
+    member: str
+    owner: str
+
+
 class Lease:
     """An empty file whose name says who holds it, and whose time, set by the server, says that they live."""
 
-    def __init__(self, spec: LaunchSpec) -> None:
+    def __init__(self, spec: LaunchSpec | Holder) -> None:
         self._spec = spec
         self._folder = os.path.join(spec.state_dir, "leases")
         self._name = ".".join((spec.generation, spec.member, spec.owner, os.urandom(4).hex()))

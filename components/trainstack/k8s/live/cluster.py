@@ -7,13 +7,15 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from trainstack.k8s.live import helpers
 from trainstack.k8s.live.api import Absent, Api, in_parallel
 from trainstack.k8s.live.clues import Clues
 from trainstack.k8s.live.diagnosis import diagnose
-from trainstack.k8s.live.kubeconfig import api_client
+from trainstack.k8s.live.kubeconfig import api_client, own_context
 from trainstack.k8s.live.last_output import last_output
 from trainstack.k8s.live.objects import UNFINISHED, Object, gpus_of, is_coordinated, slim_job, slim_pod
 from trainstack.k8s.live.remake import remake
@@ -29,6 +31,9 @@ from trainstack.runtime.formats import APP_LABEL, JOB_LABEL, ROLE_LABEL, SHELL_L
 from trainstack.runtime.jobs import fail_patch, is_suspended
 from trainstack.runtime.reasons import STOPPED
 
+if TYPE_CHECKING:
+    from trainstack.k8s.live.volume_access import VolumeAccess
+
 _MOST_JOBS_IN_A_SELECTOR = 20
 # On a shared cluster, others' events have no limit.
 _MOST_EVENTS = 10_000
@@ -41,9 +46,12 @@ class ClusterTarget:
 
     def __init__(self, outputs: StackOutputs) -> None:
         self.context = context = outputs.context
-        client = api_client(outputs.values.get("kubeconfig"), context.cluster.context, context.project.root)
+        chosen = context.cluster.context
+        if context.cloud and not (chosen or outputs.is_up):
+            chosen = own_context(*context.cloud.login(context.cluster))
+        client = api_client(outputs.values.get("kubeconfig"), chosen, context.project.root)
         self.api = Api(client, outputs.values["namespace"])
-        self._pod_volume = outputs.values["target"]["volume"] or {}
+        self._outputs = outputs
         self._selector = f"{STACK_LABEL}={context.names.id}"
         self._after = {run.job: run.after for run in outputs.runs}
         expected = {
@@ -125,9 +133,16 @@ class ClusterTarget:
             in_parallel(lambda each: remake(self.api, each), uids)
 
     def volume(self, operation: Operation, *arguments: object) -> AbstractContextManager[VolumeSession]:
-        from trainstack.k8s.live.volume_pod import session
+        return self._access.call(operation, *arguments)
 
-        return session(self.api, self.context, self._pod_volume, operation, *arguments)
+    def keep_volume(self) -> AbstractContextManager[None]:
+        return self._access.kept()
+
+    @cached_property
+    def _access(self) -> "VolumeAccess":
+        from trainstack.k8s.live.volume_access import VolumeAccess
+
+        return VolumeAccess(self.api, self._outputs)
 
     def enter(self, run: DeployedRun, request: ShellRequest) -> int:
         from trainstack.k8s.live.shell import enter

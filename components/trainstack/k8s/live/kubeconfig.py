@@ -1,5 +1,6 @@
 """Finds the credentials with which a stack was brought up."""
 
+import fnmatch
 import os
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,18 @@ def api_client(kubeconfig: str | None, context: str | None, root: Path) -> Any:
     except config.ConfigException as error:
         which = f"the context `{context}`" if context else "the current context"
         raise LiveError(f"cannot use {which} ({error}); check KUBECONFIG") from None
+
+
+def own_context(pattern: str, command: str) -> str:
+    """Return the one context in the user's kubeconfig that fits the pattern. `command` would write it."""
+    try:
+        names = fnmatch.filter([each["name"] for each in config.list_kube_config_contexts()[0]], pattern)
+    except config.ConfigException:
+        names = []
+    if len(names) != 1:
+        remedy = f"set `cluster.context` to one of {', '.join(names)}" if names else f"run `{command}`"
+        raise LiveError(f"the stack is not up, so your own kubeconfig must lead to its cluster; {remedy}")
+    return names[0]
 
 
 def _parse(text: str) -> object:

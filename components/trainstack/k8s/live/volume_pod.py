@@ -40,6 +40,13 @@ def session(
     api: Api, context: StackContext, volume: Object, operation: Operation, *arguments: object
 ) -> Iterator[VolumeSession]:
     """Start the pod, call a function of `volume_agent` in it, and remove it again."""
+    with volume_pod(api, context, volume) as pod, call(api, pod, operation, *arguments) as talk:
+        yield talk
+
+
+@contextlib.contextmanager
+def volume_pod(api: Api, context: StackContext, volume: Object) -> Iterator[str]:
+    """Start the pod, yield its name, and remove it again."""
     name = context.names.object_name("files", os.urandom(8).hex())
     job = volume_pod_manifest(context, name, ["python3", "-I", "-S", "-c", _IDLE], volume)
     job = api.call(
@@ -48,31 +55,36 @@ def session(
         {**job, "metadata": {**job["metadata"], "namespace": api.namespace}},
     )
     try:
-        pod = _await_pod(api, job)
-        with explained():
-            process = stream(
-                api.streaming().connect_get_namespaced_pod_exec,
-                pod,
-                api.namespace,
-                container=CONTAINER,
-                command=["python3", *AGENT_ARGUMENTS],
-                stdin=True,
-                stdout=True,
-                stderr=True,
-                _preload_content=False,
-            )
-        with contextlib.closing(process):
-            pipe = _Pipe(process.sock)
-            reader, writer = io.BufferedReader(pipe, _MESSAGE_BYTES), io.BufferedWriter(pipe, _MESSAGE_BYTES)
-            try:
-                talk = VolumeSession(reader, writer, pipe.ending)
-                talk.call(operation, *arguments)
-                yield talk
-            finally:
-                pipe.close()  # or the writer would try to send its rest when it is collected
+        yield _await_pod(api, job)
     finally:
         with contextlib.suppress(LiveError):  # it also ends by itself
             api.call(api.batch.delete_namespaced_job, name, api.namespace, propagation_policy="Background")
+
+
+@contextlib.contextmanager
+def call(api: Api, pod: str, operation: Operation, *arguments: object) -> Iterator[VolumeSession]:
+    """Call a function of `volume_agent` in the pod."""
+    with explained():
+        process = stream(
+            api.streaming().connect_get_namespaced_pod_exec,
+            pod,
+            api.namespace,
+            container=CONTAINER,
+            command=["python3", *AGENT_ARGUMENTS],
+            stdin=True,
+            stdout=True,
+            stderr=True,
+            _preload_content=False,
+        )
+    with contextlib.closing(process):
+        pipe = _Pipe(process.sock)
+        reader, writer = io.BufferedReader(pipe, _MESSAGE_BYTES), io.BufferedWriter(pipe, _MESSAGE_BYTES)
+        try:
+            talk = VolumeSession(reader, writer, pipe.ending)
+            talk.call(operation, *arguments)
+            yield talk
+        finally:
+            pipe.close()  # or the writer would try to send its rest when it is collected
 
 
 def _await_pod(api: Api, job: Object) -> str:

@@ -34,6 +34,9 @@ class Aks(CloudKind):
     def node_taints(self, pool: PoolConfig) -> list[Taint]:
         return [Taint(key=_SPOT, value="spot")] if pool.spot else []
 
+    def login(self, cluster: "ClusterConfig") -> tuple[str, str]:
+        return str(cluster.name), f"az aks get-credentials --name {cluster.name} -g {cluster.resource_group}"
+
     def pool_problems(self, pool: PoolConfig, cluster: "ClusterConfig") -> Iterator[Problem]:
         if pool.identity:
             yield Problem(("identity",), "does not apply: AKS nodes use the cluster's identity; remove it")

@@ -58,6 +58,10 @@ class CloudKind(ClusterKind, ABC):
         parts = (getattr(cluster, key) for key in self.identity_keys)
         return "/".join(filter(None, (self.name, *parts)))
 
+    @abstractmethod
+    def login(self, cluster: "ClusterConfig") -> tuple[str, str]:
+        """Return a pattern for the cluster's context in a kubeconfig, and the vendor's command that writes it."""
+
     def pool_name(self, slug: str, digest: str) -> str:
         """Return a pool's name in the cloud. `slug` is its key as a DNS label. A stored format."""
         return f"{slug[:24].rstrip('-')}-{digest}"

@@ -28,6 +28,10 @@ class Eks(CloudKind):
         # Without it, the autoscaler adds surplus nodes while the device plugin starts.
         return {self.gpu_label: gpu_slug}
 
+    def login(self, cluster: "ClusterConfig") -> tuple[str, str]:
+        command = f"aws eks update-kubeconfig --name {cluster.name} --region {cluster.location}"
+        return f"arn:*:eks:{cluster.location}:*:cluster/{cluster.name}", command
+
     def pool_problems(self, pool: PoolConfig, cluster: "ClusterConfig") -> Iterator[Problem]:
         if cluster.location:
             yield from zone_problems(pool, cluster.location)

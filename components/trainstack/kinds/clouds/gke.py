@@ -24,6 +24,13 @@ class Gke(CloudKind):
     def takes_any_gpu(self, machine_type: str) -> bool:
         return machine_type.startswith("n1-")
 
+    def login(self, cluster: "ClusterConfig") -> tuple[str, str]:
+        command = f"gcloud container clusters get-credentials {cluster.name} --location {cluster.location}"
+        return (
+            f"gke_{cluster.project}_{cluster.location}_{cluster.name}",
+            f"{command} --project {cluster.project}",
+        )
+
     def pool_problems(self, pool: PoolConfig, cluster: "ClusterConfig") -> Iterator[Problem]:
         if cluster.location:
             yield from zone_problems(pool, f"{region_of(cluster.location)}-")

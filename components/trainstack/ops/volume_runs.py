@@ -1,0 +1,242 @@
+"""The agent's side of `runs` and `show`: lists the runs on the volume, and reads again only those that have changed.
+
+What it has read is kept in `.cache` in each stack's folder, which anyone may delete.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import glob
+import json
+import math
+import os
+import time
+from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from trainstack.ops.volume_summary import RunFolders, StateFolder, Summary, ending_of, modified, read_json
+from trainstack.ops.volume_wire import Wire
+from trainstack.runtime.markers import RENEW_SECONDS
+from trainstack.runtime.record import write_whole
+from trainstack.runtime.results import Series, read_results
+
+KINDS = ("runs", "logs", "checkpoints", "output")
+# In the state folder of a run whose event files were pruned.
+KEPT_RESULTS = "results.json"
+_CACHE_VERSION = 1
+_AT_ONCE = 8
+_CURVE_POINTS = 8
+_SILENT_SECONDS = 5 * RENEW_SECONDS
+
+
+def send_runs(wire: Wire, folder: str, live: list[str], everyone: bool, with_results: bool) -> None:
+    """Send the summaries of one stack's runs, or of every stack's. `live` are those that the stack has going."""
+    top = os.path.dirname(os.path.dirname(folder))
+    others = glob.glob(f"{glob.escape(top)}/*/*/runs/") if everyone else []
+    seen = set()
+    for each in [folder, *sorted(os.path.dirname(path.rstrip("/")) for path in others)]:
+        if os.path.realpath(each) in seen or (each != folder and os.path.dirname(each) == f"{top}/data"):
+            continue
+        seen.add(os.path.realpath(each))
+        stack = StackFolder(each, set(live) if each == folder else None)
+        try:
+            summaries = stack.summaries(with_results)
+        except PermissionError as error:
+            if each == folder:
+                raise
+            summaries, stack.problems = [], [f"{error.filename} cannot be read, so its runs are left out"]
+        wire.send(folder=os.path.relpath(each, top), runs=summaries, problems=stack.problems)
+    wire.send(end=True)
+
+
+def send_run(wire: Wire, folder: str, job: str, run: str, with_results: bool) -> None:
+    """Send all that is known of one run, read afresh."""
+    stack, folders = StackFolder(folder), RunFolders(folder, job, run)
+    if not os.path.isdir(folders.of("runs")):
+        wire.send(record=None, attempts=[], results={}, problems=[], summary=None)
+        return
+    state = stack.state_of(folders)
+    attempts = []
+    for attempt in state.attempts:
+        end = state.end_of(attempt)
+        attempts.append({**attempt, "ended": end, "text": ending_of(attempt) if end else "is running"})
+    summary = state.summary()
+    results, problems = stack.results(folders) if with_results else ({}, [])
+    if with_results:
+        _complete(summary, folders, results)
+        stack.forget(folders)
+    wire.send(record=state.record, attempts=attempts, results=results, problems=problems, summary=summary)
+
+
+def send_metrics(wire: Wire, folder: str, wanted: list[list[str]]) -> None:
+    """Send the last value of one result for each of these runs, given as job, run and name."""
+    stack = StackFolder(folder)
+
+    def last(job: str, run: str, name: str) -> float | None:
+        series = stack.results(RunFolders(folder, job, run))[0].get(name)
+        return series["last"] if series else None
+
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        wire.send(values=list(pool.map(lambda each: last(*each), wanted)))
+
+
+class StackFolder:
+    def __init__(self, path: str, live: Collection[str] | None = None) -> None:
+        """`live` has the ids of the runs that the stack has going, where that is known."""
+        self._path, self._live = path, live
+        self._cache = f"{path}/.cache"
+        self._index = f"{self._cache}/runs.json"
+        self.problems: list[str] = []
+
+    def summaries(self, with_results: bool) -> list[Summary]:
+        """Return a summary of each run. Without results, those that were not read before lack their size too."""
+        index = self._read_index()
+        with ThreadPoolExecutor(_AT_ONCE) as pool:
+            times = list(pool.map(self._folder_times, KINDS))
+            signatures = {run: [each.get(run) for each in times] for run in sorted(times[0])}
+            kept = {
+                run: index[run]
+                for run, signature in signatures.items()
+                if index.get(run, [None])[0] == signature and run not in (self._live or ())
+            }
+            changed = [run for run in signatures if run not in kept]
+            read = pool.map(functools.partial(self._summary, with_results=with_results), changed)
+            fresh = {run: summary for run, summary in zip(changed, read) if summary}  # noqa: B905
+        settled = {run: [signatures[run], each] for run, each in fresh.items() if not each["leased"]}
+        if with_results and (settled or len(kept) != len(index)):
+            self._write_index({**kept, **settled})
+        return [*(summary for _, summary in kept.values()), *fresh.values()]
+
+    def forget(self, folders: RunFolders) -> None:
+        index = self._read_index()
+        if index.pop(f"{folders.job}/{folders.run}", None):
+            self._write_index(index)
+
+    def state_of(self, folders: RunFolders) -> StateFolder:
+        in_doubt = self._live is not None and f"{folders.job}/{folders.run}" not in self._live
+        return StateFolder(folders, self._now, functools.partial(self._is_renewed, in_doubt))
+
+    def results(self, folders: RunFolders) -> tuple[dict[str, Series], list[str]]:
+        """Return a run's results, and a sentence for each file that could not be read."""
+        path = f"{self._cache}/results/{folders.job}/{folders.run}.json"
+        before = read_json(path)
+        results, kept = read_results(folders.of("logs"), folders.of("output"), before)
+        if kept != before and kept["files"]:
+            self._write(path, kept)
+        return results or read_json(f"{folders.of('runs')}/{KEPT_RESULTS}") or {}, kept["problems"]
+
+    def _summary(self, run: str, with_results: bool) -> Summary | None:
+        folders = RunFolders(self._path, *run.split("/"))
+        try:
+            summary = self.state_of(folders).summary()
+        except FileNotFoundError:
+            return None
+        except (OSError, TypeError, KeyError, AttributeError) as error:
+            self.problems.append(f"{folders.of('runs')} cannot be read, so it is left out: {error}")
+            return None
+        if with_results:
+            _complete(summary, folders, self.results(folders)[0])
+        return summary
+
+    def _folder_times(self, kind: str) -> dict[str, int]:
+        """Return when each run's folder of this kind last changed. On NFS the times come with the listing."""
+        times = {}
+        for job in _subfolders(f"{self._path}/{kind}"):
+            for run in _subfolders(job.path):
+                with contextlib.suppress(FileNotFoundError):
+                    times[f"{job.name}/{run.name}"] = run.stat().st_mtime_ns
+        return times
+
+    @functools.cached_property
+    def _skew(self) -> float:
+        """How far the server's clock, which dates the leases, is ahead of this one."""
+        self._write(f"{self._cache}/clock", None)
+        with contextlib.suppress(OSError):
+            os.utime(f"{self._cache}/clock")
+            return modified(f"{self._cache}/clock") - time.time()
+        return 0
+
+    def _now(self) -> float:
+        return self._skew + time.time()
+
+    def _is_renewed(self, in_doubt: bool, lease: str) -> bool:
+        """Whether the lease has a holder. In doubt, wait for its next renewal, since it may have just been killed."""
+        with contextlib.suppress(OSError):
+            first = modified(lease)
+            while in_doubt and modified(lease) == first:
+                if self._now() - first > RENEW_SECONDS + 2:
+                    return False
+                time.sleep(0.2)
+            return self._now() - first < _SILENT_SECONDS
+        return False
+
+    def _read_index(self) -> dict[str, list[Any]]:
+        index = read_json(self._index)
+        return (
+            dict(index["runs"]) if isinstance(index, dict) and index.get("version") == _CACHE_VERSION else {}
+        )
+
+    def _write_index(self, runs: dict[str, list[Any]]) -> None:
+        self._write(self._index, {"version": _CACHE_VERSION, "runs": runs})
+
+    def _write(self, path: str, value: object) -> None:
+        with contextlib.suppress(OSError):  # another team's folder, or a full volume
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            write_whole(path, json.dumps(value))
+
+
+def _complete(summary: Summary, folders: RunFolders, results: dict[str, Series]) -> None:
+    summary["metrics"] = {name: series["last"] for name, series in results.items()}
+    summary["curves"] = {
+        name: levels(series["points"], _CURVE_POINTS) for name, series in results.items() if series["points"]
+    }
+    summary["bytes"] = sum(size_of(entry) for kind in KINDS for entry in entries_below(folders.of(kind)))
+
+
+def levels(points: list[list[float]], count: int) -> str:
+    """Return a curve as up to `count` digits from 0 to 7, with `x` for a stretch that is not finite."""
+    count = min(count, len(points))
+    means = []
+    for part in range(count):
+        values = [
+            value for _, value in points[part * len(points) // count : (part + 1) * len(points) // count]
+        ]
+        means.append(sum(value / len(values) for value in values))
+    finite = [mean for mean in means if math.isfinite(mean)]
+    low, high = min(finite, default=0) / 2, max(finite, default=0) / 2  # halved, or the span could overflow
+    return "".join(
+        "x"
+        if not math.isfinite(mean)
+        else str(round((mean / 2 - low) / (high - low) * 7))
+        if high > low
+        else "3"
+        for mean in means
+    )
+
+
+def entries_below(folder: str, depth: float = math.inf) -> Iterator[os.DirEntry[str]]:
+    """Yield all that lies below a folder. No link is followed, not even the folder itself."""
+    pending = [] if os.path.islink(folder) else [(folder, 1)]
+    while pending:
+        path, level = pending.pop()
+        with contextlib.suppress(OSError), os.scandir(path) as entries:
+            for entry in entries:
+                yield entry
+                if level < depth and entry.is_dir(follow_symlinks=False):
+                    pending.append((entry.path, level + 1))
+
+
+def size_of(entry: os.DirEntry[str]) -> int:
+    with contextlib.suppress(OSError):
+        return entry.stat(follow_symlinks=False).st_size if entry.is_file(follow_symlinks=False) else 0
+    return 0
+
+
+def _subfolders(path: str) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(path) as entries:
+            return [entry for entry in entries if not entry.name.startswith(".") and entry.is_dir()]
+    except (FileNotFoundError, NotADirectoryError):
+        return []
