@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from trainstack.config.job import CodeConfig, JobConfig, Resources, RoleConfig, VolumeConfig
     from trainstack.config.metric import MetricConfig
     from trainstack.config.notebook import NotebookConfig
+    from trainstack.config.notify import NotifyConfig
     from trainstack.config.pool import PoolConfig, Taint, Toleration
     from trainstack.config.problems import ConfigError
     from trainstack.config.secrets import SecretRef
@@ -38,6 +39,7 @@ __all__ = [
     "NfsVolume",
     "Notebook",
     "NotebookConfig",
+    "NotifyConfig",
     "PoolConfig",
     "Resources",
     "RoleConfig",
@@ -67,6 +69,7 @@ _MODULES = {
     "NfsVolume": "nfs_volume",
     "Notebook": "notebook",
     "NotebookConfig": "config.notebook",
+    "NotifyConfig": "config.notify",
     "PoolConfig": "config.pool",
     "Resources": "config.job",
     "RoleConfig": "config.job",

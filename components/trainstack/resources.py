@@ -13,10 +13,11 @@ from trainstack.plan.experiment import Plan
 from trainstack.plan.jobs import JobPlan
 from trainstack.plan.launch import code_path
 from trainstack.plan.notebook import NotebookPlan
+from trainstack.plan.notify import NotifyPlan
 from trainstack.plan.pools import PoolPlan
 from trainstack.plan.secrets import SecretValue
 from trainstack.plan.tensorboard import TensorBoardPlan
-from trainstack.runtime.formats import DependenciesJson
+from trainstack.runtime.formats import DependenciesJson, NotifyPlanJson
 
 
 class Key(NamedTuple):
@@ -120,8 +121,8 @@ class ProcessResource(Resource):
 
     # The folder that holds the folders of the stack's processes.
     folder: str
-    # What a run waits for.
-    dependencies: DependenciesJson | None = None
+    # What a run waits for, or the notifier watches. An edit does not replace the process.
+    dependencies: DependenciesJson | NotifyPlanJson | None = None
     requires: Sequence[Requirement] = ()
 
 
@@ -165,6 +166,8 @@ class Target(ABC):
             of_jobs[job] = self.job(job, [resource for earlier in job.after for resource in of_jobs[earlier]])
             resources += of_jobs[job]
         resources += self.coordinator(jobs, resources, EXPERIMENT)
+        if plan.notify and jobs:
+            resources += self.notifier(plan.notify, jobs, [each for each in resources if each.trains])
         if plan.tensorboard:
             resources += self.tensorboard(plan.tensorboard)
         if plan.notebook:
@@ -195,6 +198,12 @@ class Target(ABC):
     ) -> list[Resource]:
         """Return what keeps these jobs in order. `of_jobs` has their resources, and those of the jobs before."""
         return []
+
+    @abstractmethod
+    def notifier(
+        self, notify: NotifyPlan, jobs: Sequence[JobPlan], runs: Sequence[Resource]
+    ) -> list[Resource]:
+        """Return what tells the webhook of these jobs' ends. `runs` has their Jobs or processes."""
 
     @abstractmethod
     def tensorboard(self, tensorboard: TensorBoardPlan) -> list[Resource]: ...

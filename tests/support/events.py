@@ -3,7 +3,6 @@
 import io
 import struct
 
-from google.protobuf.internal.encoder import _VarintBytes as varint
 from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.compat.tensorflow_stub.pywrap_tensorflow import masked_crc32c
 from tensorboard.summary.writer.record_writer import RecordWriter
@@ -17,6 +16,10 @@ def record(**fields):
 
 def scalar(tag, step, value):
     return record(step=step, summary={"value": [{"tag": tag, "simple_value": value}]})
+
+
+def varint(number):
+    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + varint(number >> 7)
 
 
 def huge_image(path, size):

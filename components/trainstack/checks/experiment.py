@@ -7,6 +7,7 @@ from trainstack.checks.cluster import cluster_problems
 from trainstack.checks.folder import folder_problems
 from trainstack.checks.job import job_problems
 from trainstack.checks.limits import limit_problems
+from trainstack.checks.notify import notify_problems
 from trainstack.checks.pool import pool_problems, unused_pool_warnings
 from trainstack.checks.schedule import schedule_problems
 from trainstack.checks.storage import storage_problems
@@ -30,6 +31,7 @@ def _problems(plan: Plan) -> Iterator[Problem]:
         yield from tensorboard_problems(plan.tensorboard, context)
     if config.notebook:
         yield from notebook_problems(plan.tensorboard)
+    yield from notify_problems(plan)
     for pool in plan.pools.values():
         yield from pool_problems(pool, context)
     if context.local and config.pools and "kind" not in config.cluster.model_fields_set:

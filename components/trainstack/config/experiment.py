@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field
 from trainstack.config.cluster import ClusterConfig
 from trainstack.config.job import JobConfig
 from trainstack.config.notebook import NotebookConfig
+from trainstack.config.notify import NotifyConfig
 from trainstack.config.pool import PoolConfig
 from trainstack.config.storage import StorageConfig
 from trainstack.config.tensorboard import TensorBoardConfig
@@ -35,7 +36,7 @@ StackFolder = Annotated[
 class ExperimentConfig(Model):
     """Everything in one stack."""
 
-    _may_hold_outputs = ("cluster", "pools", "storage", "jobs", "tensorboard", "notebook")
+    _may_hold_outputs = ("cluster", "pools", "storage", "jobs", "tensorboard", "notebook", "notify")
 
     edition: Annotated[Literal[1, 2], BeforeValidator(whole_number)] = Field(
         default=1,
@@ -66,6 +67,17 @@ class ExperimentConfig(Model):
         default=False,
         description="JupyterLab on the volume, behind TensorBoard's login: its settings, or `true`.",
     )
+    notify: Annotated[NotifyConfig | bool, switch(NotifyConfig)] = Field(
+        default=False,
+        description="A [webhook](notify.md) that is told when a job ends. `false` turns the team's off.",
+    )
+
+    @property
+    def webhook(self) -> NotifyConfig | None:
+        """`notify`, as a block."""
+        if isinstance(self.notify, NotifyConfig):
+            return self.notify
+        return NotifyConfig() if self.notify else None
 
     @property
     def shows_only_a_bucket(self) -> bool:

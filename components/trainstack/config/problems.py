@@ -69,7 +69,10 @@ def dotted(path: KeyPath) -> str:
 
 
 def is_secret(path: KeyPath) -> bool:
-    return "secrets" in path[1:] or path[-1:] == ("password",)
+    # In a stack, a team's file or a Python stack's model. A URL may also be put straight after `notify`.
+    inner = path[1:] if path[:1] in (("defaults",), ("ExperimentConfig",)) else path
+    is_webhook = inner in (("notify",), ("notify", "url"), ("NotifyConfig", "url"))
+    return is_webhook or "secrets" in path[1:] or path[-1:] == ("password",)
 
 
 def shown(value: object, width: int = 60) -> str | None:

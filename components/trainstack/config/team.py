@@ -7,6 +7,7 @@ from pydantic import Field
 from trainstack.config.cluster import ClusterConfig
 from trainstack.config.job import JobConfig
 from trainstack.config.notebook import NotebookConfig
+from trainstack.config.notify import NotifyConfig
 from trainstack.config.pool import GpuName, PoolConfig
 from trainstack.config.storage import StorageConfig
 from trainstack.config.tensorboard import TensorBoardConfig
@@ -27,6 +28,9 @@ class Defaults(Model):
     )
     notebook: Annotated[NotebookConfig | bool | None, switch(NotebookConfig)] = Field(
         default=None, description="JupyterLab's settings."
+    )
+    notify: Annotated[NotifyConfig | bool | None, switch(NotifyConfig)] = Field(
+        default=None, description="The team's [webhook](notify.md)."
     )
 
 

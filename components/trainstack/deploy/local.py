@@ -8,7 +8,9 @@ from typing import Any
 
 import pulumi
 
+from trainstack.deploy.program import is_real_update
 from trainstack.deploy.secrets import secret_outputs
+from trainstack.local.process_dir import ProcessDir
 from trainstack.local.provider import LocalProcess
 from trainstack.ops.upload import Upload
 from trainstack.plan.code.listing import CodeError
@@ -31,6 +33,8 @@ def register_process(
             raise pulumi.RunError(requirement.message)
     if not pulumi.runtime.is_dry_run():
         _write_files(context, resource.stored_code)
+    if resource.dependencies and not resource.trains and is_real_update():
+        ProcessDir(Path(resource.folder, resource.key.name)).note_first_up()
     final_body = final.apply(lambda known: known.body) if final else None
     dependencies: Mapping[str, object] = resource.dependencies or {}
     return LocalProcess(

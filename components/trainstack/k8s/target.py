@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from trainstack.k8s.manifests.coordinator import coordinator_resources
 from trainstack.k8s.manifests.notebook import notebook_resources
+from trainstack.k8s.manifests.notifier import notifier_resources
 from trainstack.k8s.manifests.pool import pool_resources
 from trainstack.k8s.manifests.runs import job_resources
 from trainstack.k8s.manifests.tensorboard import tensorboard_resources
 from trainstack.k8s.manifests.volume import namespace_resources, volume_resources
 from trainstack.plan.jobs import JobPlan
 from trainstack.plan.notebook import NotebookPlan
+from trainstack.plan.notify import NotifyPlan
 from trainstack.plan.pools import PoolPlan
 from trainstack.plan.tensorboard import TensorBoardPlan
 from trainstack.resources import Owner, Resource, Target
@@ -32,6 +34,11 @@ class KubernetesTarget(Target):
         self, jobs: Sequence[JobPlan], of_jobs: Sequence[Resource], owner: Owner
     ) -> list[Resource]:
         return coordinator_resources(self.context, jobs, of_jobs, owner)
+
+    def notifier(
+        self, notify: NotifyPlan, jobs: Sequence[JobPlan], runs: Sequence[Resource]
+    ) -> list[Resource]:
+        return notifier_resources(self.context, notify, jobs, runs)
 
     def tensorboard(self, tensorboard: TensorBoardPlan) -> list[Resource]:
         return tensorboard_resources(self.context, tensorboard)

@@ -12,15 +12,17 @@ from trainstack.local.locks import is_shared
 from trainstack.local.marks import ask_to_stop
 from trainstack.local.process_dir import ProcessDir
 from trainstack.local.processes import processes_folder
+from trainstack.local.servers import NOTIFIER_MODULE
 from trainstack.ops.lines import last_lines
 from trainstack.ops.shell import Admit, ShellRequest
 from trainstack.ops.state import LOST, DeployedRun, RunState
 from trainstack.ops.target import GpuUsage, Tunnel
 from trainstack.ops.volume_session import AGENT_ARGUMENTS, Operation, VolumeSession
 from trainstack.plan.context import StackContext
+from trainstack.runtime.notices import backlog_text
 from trainstack.runtime.reasons import Reason, stored_failure
 
-_SERVERS = {"tensorboard.main": "TensorBoard", "jupyterlab": "the notebook"}
+_SERVERS = {"tensorboard.main": "TensorBoard", "jupyterlab": "the notebook", NOTIFIER_MODULE: "the notifier"}
 
 
 class LocalTarget:
@@ -67,6 +69,8 @@ class LocalTarget:
                 name = _SERVERS.get(process_dir.read_server()["module"], folder.name)
                 said = "".join(f" (its last line: {line})" for line in last_lines(_end_of(folder / "log"), 1))
                 problems.append(f"{name} {LOST}{said}")
+            elif backlog := backlog_text(process_dir.read("ledger")):
+                problems.append(backlog)
         return problems
 
     def stop(self, runs: Sequence[DeployedRun]) -> None:

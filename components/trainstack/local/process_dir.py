@@ -23,10 +23,11 @@ STOPPED_STATUS: StatusJson = {"state": "stopped", "reason": STOPPED.text, "reaso
 _ENDED = ("succeeded", "failed", "stopped")
 # An empty file, which a full disk still takes.
 _STOP = "stop"
+_FIRST_UP = "first-up"
 _RESERVE, _RESERVE_BYTES = ".outcome", 65536
 _SERVER_GRACE_SECONDS = 5
 # The folder's JSON files. Their names are a stored format; `order` holds a run's dependencies.
-FileName = Literal["process", "order", "secrets", "status"]
+FileName = Literal["process", "order", "secrets", "status", "ledger"]
 
 
 class ProcessDir:
@@ -90,6 +91,18 @@ class ProcessDir:
             json.dump(status, file)
             file.truncate()
         reserve.replace(self.folder / "status.json")
+
+    def note_first_up(self) -> None:
+        """Record, once, when a server was first wanted. It may be started much later, after all of the runs."""
+        self.make()
+        with contextlib.suppress(FileExistsError):
+            (self.folder / _FIRST_UP).touch(exist_ok=False)
+
+    @property
+    def first_up(self) -> float:
+        with contextlib.suppress(FileNotFoundError):
+            return (self.folder / _FIRST_UP).stat().st_mtime
+        return (self.folder / "process.json").stat().st_mtime
 
     @property
     def alive(self) -> bool:

@@ -48,6 +48,9 @@ class ProcessProvider(dynamic.ResourceProvider):
         if "lost" not in changed and ProcessDir(_olds["folder"]).is_superseded():
             changed.append("lost")
         replaces = [key for key in changed if key not in _EDITABLE]
+        # The notifier, which is the one server with an order, must keep its ledger.
+        if replaces == ["lost"] and not _is_run(_olds) and json.loads(_olds["order"]):
+            replaces = []
         return dynamic.DiffResult(bool(changed), replaces, delete_before_replace=True)
 
     def update(self, _id: str, _olds: dict[str, Any], _news: dict[str, Any]) -> dynamic.UpdateResult:

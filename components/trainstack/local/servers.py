@@ -1,21 +1,35 @@
-"""Describes TensorBoard and JupyterLab as processes."""
+"""Describes TensorBoard, JupyterLab and the notifier as processes."""
 
 import importlib.util
 import secrets
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from trainstack.local.processes import processes_folder
 from trainstack.plan.bucket import mirror_command
 from trainstack.plan.context import StackContext
+from trainstack.plan.jobs import JobPlan
 from trainstack.plan.notebook import SETTINGS_FILE, NotebookPlan, notebook_settings
+from trainstack.plan.notify import NOTIFIER, NotifyPlan
 from trainstack.plan.tensorboard import TensorBoardPlan, mirror_folder
-from trainstack.resources import NOTEBOOK, TENSORBOARD, Generated, Key, ProcessResource, Requirement
+from trainstack.resources import (
+    EXPERIMENT,
+    NOTEBOOK,
+    TENSORBOARD,
+    Generated,
+    Key,
+    ProcessResource,
+    Requirement,
+    Resource,
+    run_objects,
+)
 from trainstack.runtime.formats import ServerProcessJson
 
 TOKEN = "JUPYTER_TOKEN"
+NOTIFIER_MODULE = "trainstack.local.notifier"
 _RCLONE = Requirement(
     lambda: bool(shutil.which("rclone") or shutil.which("rclone", path=Path(sys.executable).parent)),
     "logs in a bucket need rclone 1.63 or later, which is not on PATH; install it",
@@ -65,6 +79,21 @@ def notebook_process(context: StackContext, notebook: NotebookPlan) -> ProcessRe
         secrets={TOKEN: Generated(lambda: secrets.token_hex(24))},
         ignore_changes=("secrets",),
         requires=[_package("jupyterlab", remedy), _package("jupyter-server-proxy", remedy)],
+    )
+
+
+def notifier_process(
+    context: StackContext, notify: NotifyPlan, jobs: Sequence[JobPlan], runs: Sequence[Resource]
+) -> ProcessResource:
+    return _server(
+        context,
+        NOTIFIER,
+        {"module": NOTIFIER_MODULE, "arguments": []},
+        owner=EXPERIMENT,
+        secrets=notify.secrets.own,
+        dependencies=notify.watching(context.stack, jobs, run_objects(runs)),
+        # So it hears of a run once that is there, and forgets one before Pulumi deletes it.
+        depends_on=tuple(each.key for each in runs),
     )
 
 

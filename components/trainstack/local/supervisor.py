@@ -19,6 +19,7 @@ from trainstack.local.ports import free_ports
 from trainstack.local.process_dir import STOPPED_STATUS, ProcessDir, grace_of
 from trainstack.local.turns import Turn
 from trainstack.runtime.children import adopt_orphans
+from trainstack.runtime.controller import ALREADY_SUCCEEDED
 from trainstack.runtime.formats import EndingJson, StatusJson
 from trainstack.runtime.ordering import Fail, Start, WaitForRun
 from trainstack.runtime.reasons import STOPPED, TIMED_OUT, Failure, Reason, exit_text
@@ -177,6 +178,8 @@ class Supervisor:
             self.restart(member, "had a launcher that was frozen")
         elif code:
             self.after_failure(member, code, ending)
+        elif ending == ALREADY_SUCCEEDED and member is self.members[0] and not self.status.get("restarts"):
+            self.report({"reused": True})
         return code == 0
 
     def after_failure(self, member: Member, code: int, ending: EndingJson | None) -> None:
@@ -189,6 +192,7 @@ class Supervisor:
         text = f"{member.name} failed with no retries left"
         if ending:
             text += f": it {ending['text']}"
+            details["cause"] = ending["cause"]
             if "output" in ending:
                 details["output"] = ending["output"]
         else:

@@ -12,6 +12,7 @@ from trainstack.config.problems import Problem, suggest
 from trainstack.plan.context import StackContext
 from trainstack.plan.jobs import JobPlan, plan_job
 from trainstack.plan.notebook import NOTEBOOK, NotebookPlan, plan_notebook
+from trainstack.plan.notify import NotifyPlan, plan_notify
 from trainstack.plan.pools import PoolPlan, plan_pool
 from trainstack.plan.runs import MAX_TRIALS, trial_count
 from trainstack.plan.tensorboard import TENSORBOARD, TensorBoardPlan, plan_tensorboard
@@ -30,6 +31,7 @@ class Plan:
     jobs: dict[str, JobPlan] = field(default_factory=dict)
     tensorboard: TensorBoardPlan | None = None
     notebook: NotebookPlan | None = None
+    notify: NotifyPlan | None = None
     # The plan is of use only if none of these is an error.
     problems: list[Problem] = field(default_factory=list)
     # The values that it was made from, with the team's defaults merged in.
@@ -47,6 +49,7 @@ def plan_experiment(config: ExperimentConfig, context: StackContext) -> Plan:
         plan.tensorboard = plan_tensorboard(TENSORBOARD, config.board, context)
         if config.jupyter:
             plan.notebook = plan_notebook(NOTEBOOK, config.jupyter, plan.tensorboard)
+    plan.notify = plan_notify(config.webhook)
     if not context.local:
         plan.pools = {key: plan_pool(key, pool, context) for key, pool in sorted(config.pools.items())}
     if context.cloud and context.project.machines_file.is_file():

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 # The variable in which a supervisor names the launcher's end of a socket pair.
 SUPERVISOR_SOCKET = "TRAINSTACK_SUPERVISOR_SOCKET"
+# The last words of a launcher that had nothing to do. They are a stored format.
+ALREADY_SUCCEEDED: EndingJson = {"cause": "succeeded", "text": "found that the run had already succeeded"}
 _TERMINATION_LOG = "/dev/termination-log"
 
 

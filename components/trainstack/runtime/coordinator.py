@@ -9,7 +9,7 @@ import signal
 import ssl
 import sys
 import time
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Callable, NamedTuple, Protocol
 from urllib.parse import quote
 
 from .jobs import Job
@@ -45,7 +45,7 @@ class Rest(NamedTuple):
 
 def main(plan_name: str, selector: str) -> int:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    api = _ClusterApi()
+    api = ClusterApi()
     while True:
         began = time.monotonic()
         try:
@@ -55,7 +55,6 @@ def main(plan_name: str, selector: str) -> int:
                 await_change(api, plan_name, selector, rest)
         except (OSError, http.client.HTTPException) as error:
             print(f"will try again: {error}", flush=True)
-            api.close()
             _pause(began)
 
 
@@ -68,14 +67,14 @@ def reconcile(api: Api, plan_name: str, selector: str) -> Rest | None:
     """Do one round: read the schedule and the Jobs, and make the patches that are due."""
     # `pulumi up` creates Jobs, then changes the plan, then deletes Jobs. So while the plan stays the same,
     # a Job that it names and the list lacks was deleted by someone else.
-    plan = api.call("GET", _plan_path(api, plan_name))
-    jobs, version = _list_jobs(api, selector)
+    plan = api.call("GET", config_map_path(api, plan_name))
+    jobs, version = list_jobs(api, selector)
     now = time.time()
     changes = list(patches(json.loads(plan["data"]["plan.json"]), jobs, now))
     if not changes:
         seconds = min(_LONGEST_REST_SECONDS, seconds_until_due(jobs, now))
         return Rest(plan["metadata"]["resourceVersion"], version, seconds)
-    if api.call("GET", _plan_path(api, plan_name))["data"] != plan["data"]:
+    if api.call("GET", config_map_path(api, plan_name))["data"] != plan["data"]:
         return None
     for name, patch in changes:
         print(name, json.dumps(patch), flush=True)
@@ -90,20 +89,21 @@ def reconcile(api: Api, plan_name: str, selector: str) -> Rest | None:
     return None
 
 
-def await_change(api: Api, plan_name: str, selector: str, rest: Rest) -> None:
-    """Wait until a Job or the plan has changed, without listing the Jobs."""
+def await_change(api: Api, plan_name: str, selector: str, rest: Rest) -> bool:
+    """Wait until a Job or the plan has changed, without listing the Jobs. Return False if time was up first."""
     watch = f"watch=1&resourceVersion={rest.jobs_version}&timeoutSeconds={_WATCH_SECONDS}"
     deadline = time.monotonic() + rest.seconds
     # A version that has grown too old to watch from gives an event too.
-    while time.monotonic() < deadline and not api.says_anything(
-        f"{_jobs_path(api)}?labelSelector={selector}&{watch}"
-    ):
-        plan = api.call("GET", _plan_path(api, plan_name), accept=_ONLY_METADATA)
+    while time.monotonic() < deadline:
+        if api.says_anything(f"{_jobs_path(api)}?labelSelector={selector}&{watch}"):
+            return True
+        plan = api.call("GET", config_map_path(api, plan_name), accept=_ONLY_METADATA)
         if plan["metadata"]["resourceVersion"] != rest.plan_version:
-            return
+            return True
+    return False
 
 
-def _list_jobs(api: Api, selector: str) -> tuple[dict[str, Job], str]:
+def list_jobs(api: Api, selector: str, slim: Callable[[Job], Job] = essentials) -> tuple[dict[str, Job], str]:
     """Return the Jobs by name, and the list's version. All of its pages show the same moment."""
     jobs: dict[str, Job] = {}
     token = ""
@@ -111,13 +111,13 @@ def _list_jobs(api: Api, selector: str) -> tuple[dict[str, Job], str]:
         page = api.call(
             "GET", f"{_jobs_path(api)}?labelSelector={selector}&limit={_PAGE}&continue={quote(token)}"
         )
-        jobs.update((job["metadata"]["name"], essentials(job)) for job in page.pop("items"))
+        jobs.update((job["metadata"]["name"], slim(job)) for job in page.pop("items"))
         token = page["metadata"].get("continue")
         if not token:
             return jobs, page["metadata"]["resourceVersion"]
 
 
-def _plan_path(api: Api, name: str) -> str:
+def config_map_path(api: Api, name: str) -> str:
     return f"/api/v1/namespaces/{api.namespace}/configmaps/{name}"
 
 
@@ -125,7 +125,7 @@ def _jobs_path(api: Api) -> str:
     return f"/apis/batch/v1/namespaces/{api.namespace}/jobs"
 
 
-class _ClusterApi:
+class ClusterApi:
     """The API server, as the pod's service account reaches it."""
 
     def __init__(self) -> None:
@@ -138,30 +138,33 @@ class _ClusterApi:
             context=ssl.create_default_context(cafile=f"{_ACCOUNT}/ca.crt"),
             timeout=30,
         )
-        self.close = self._connection.close
 
     def call(self, method: str, path: str, body: object = None, accept: str = "application/json") -> Any:
-        return json.loads(self._request(method, path, body, accept).read())
+        return json.loads(self._request(method, path, body, accept, None))
 
     def says_anything(self, path: str) -> bool:
         """Whether a watch gives an event before it ends."""
-        if not self._request("GET", path, None, "application/json").read(1):
+        if not self._request("GET", path, None, "application/json", 1):
             return False
-        self.close()  # the rest of the stream is in the next request's way
+        self._connection.close()  # the rest of the stream is in the next request's way
         return True
 
-    def _request(self, method: str, path: str, body: object, accept: str) -> http.client.HTTPResponse:
+    def _request(self, method: str, path: str, body: object, accept: str, most: int | None) -> bytes:
         # The token is read each time, since the kubelet rotates it.
         headers = {
             "Authorization": f"Bearer {_read('token')}",
             "Content-Type": "application/merge-patch+json",
             "Accept": accept,
         }
-        self._connection.request(method, path, json.dumps(body) if body else None, headers)
-        response = self._connection.getresponse()
-        if response.status >= 300:
-            raise Refused(f"{method} {path} gave {response.status}: {response.read()[:300]!r}")
-        return response
+        try:
+            self._connection.request(method, path, json.dumps(body) if body else None, headers)
+            response = self._connection.getresponse()
+            if response.status >= 300:
+                raise Refused(f"{method} {path} gave {response.status}: {response.read()[:300]!r}")
+            return response.read(most)
+        except (OSError, http.client.HTTPException):
+            self._connection.close()  # one that is left in the middle of a request takes no other
+            raise
 
 
 def _read(name: str) -> str:

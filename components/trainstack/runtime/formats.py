@@ -26,6 +26,9 @@ ORIGINAL_ANNOTATION = "trainstack/original"
 REASON_ANNOTATION = "trainstack/reason"
 REASON_CODE_ANNOTATION = "code.trainstack/reason"
 
+# The container that runs a job's command, and the init container before it.
+MAIN_CONTAINER, START_CONTAINER = "main", "trainstack-start"
+
 # The variable that holds the launch spec for `trainstack shell --new`.
 SHELL_SPEC = "TRAINSTACK_SHELL_SPEC"
 
@@ -216,6 +219,10 @@ class StatusJson(TypedDict, total=False):
     culprit: str
     # Its last output, if the volume did not take it.
     output: str
+    # The `history.Cause` in that member's last words.
+    cause: str
+    # Whether it had succeeded before this process, which so had nothing to do.
+    reused: bool
     # A server's.
     port: int
 
@@ -300,6 +307,36 @@ class EndingJson(_EndingOptions):
     cause: str
     # What follows the member's name in a sentence, such as "was killed by SIGSEGV".
     text: str
+
+
+class NotifyPlanJson(TypedDict):
+    """What the notifier watches: its plan.json, or on this machine its order.json."""
+
+    stack: str
+    events: list[str]
+    # By job and by run's id, the names of the run's Jobs or of its process.
+    jobs: dict[str, dict[str, list[str]]]
+
+
+class MessageJson(TypedDict):
+    """What a webhook is sent."""
+
+    text: str
+    event: str
+    stack: str
+    run: str
+    reason: str
+
+
+class LedgerJson(TypedDict, total=False):
+    """What the notifier has seen, and what it has yet to send."""
+
+    # By a hash of each ended run's id and objects, a `notices.Sighting`.
+    ends: dict[str, list[Any]]
+    # Oldest first, each after the key by which a receiver can tell a repeat.
+    outbox: list[tuple[str, MessageJson]]
+    # Why the last try failed.
+    problem: str
 
 
 class _RunOutputOptions(TypedDict, total=False):

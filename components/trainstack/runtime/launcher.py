@@ -12,7 +12,7 @@ import time
 from . import markers, workspace
 from .children import Children, adopt_orphans
 from .console import Console
-from .controller import Controller
+from .controller import ALREADY_SUCCEEDED, Controller
 from .group import Hub, Link
 from .history import Cause, History
 from .network import listen
@@ -149,6 +149,7 @@ class Launcher:
         finished = markers.has_succeeded(self.spec.state_dir, self.spec.fingerprint)
         if finished:
             self.say("this run has already succeeded")
+            self.controller.report(ALREADY_SUCCEEDED, b"")
         return finished
 
     def take_lease(self) -> None:

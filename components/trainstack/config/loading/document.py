@@ -51,7 +51,8 @@ class Document:
         if problem.origin:
             return problem
         path = problem.path
-        hidden = is_secret(path) or path in self.encrypted
+        is_switch = path[-1:] == ("notify",) and isinstance(self.at(path), bool)
+        hidden = (is_secret(path) and not is_switch) or path in self.encrypted
         value = None if hidden else self.spellings.get(path) or shown(self.at(path))
         # The login in a URL is a secret too.
         if value and "files" in path:

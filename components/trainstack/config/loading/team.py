@@ -13,7 +13,11 @@ from trainstack.config.project import Project
 from trainstack.config.team import TeamConfig
 
 # Maps that name one source each, so that a merge of two would name both.
-_SOURCES = (("defaults", "job", "code"), ("defaults", "tensorboard", "password"))
+_SOURCES = (
+    ("defaults", "job", "code"),
+    ("defaults", "tensorboard", "password"),
+    ("defaults", "notify", "url"),
+)
 _TAKES_THE_PLACE_OF = {"script": ("command", "args"), "command": ("script",), "args": ("script",)}
 
 
@@ -47,7 +51,11 @@ def merge_over_defaults(stack: Document, team: Document) -> None:
 
     def merged(own: Any, source: KeyPath, target: KeyPath) -> Any:
         default = team.at(source)
-        if own is True and target in (("tensorboard",), ("notebook",)) and isinstance(default, dict):
+        if (
+            own is True
+            and target in (("tensorboard",), ("notebook",), ("notify",))
+            and isinstance(default, dict)
+        ):
             own = {}
         names_a_source = source in _SOURCES or source[2:-1] == ("secrets",)
         if names_a_source or not (isinstance(own, dict) and isinstance(default, dict)):

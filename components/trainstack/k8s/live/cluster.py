@@ -17,6 +17,7 @@ from trainstack.k8s.live.clues import Clues
 from trainstack.k8s.live.diagnosis import diagnose
 from trainstack.k8s.live.kubeconfig import api_client, own_context
 from trainstack.k8s.live.last_output import last_output
+from trainstack.k8s.live.ledger import read_ledger
 from trainstack.k8s.live.objects import UNFINISHED, Object, gpus_of, is_coordinated, slim_job, slim_pod
 from trainstack.k8s.live.remake import remake
 from trainstack.k8s.manifests.job import CONTAINER
@@ -29,6 +30,7 @@ from trainstack.ops.volume_session import Operation, VolumeSession
 from trainstack.plan.identity import slug
 from trainstack.runtime.formats import APP_LABEL, JOB_LABEL, ROLE_LABEL, SHELL_LABEL, STACK_LABEL
 from trainstack.runtime.jobs import fail_patch, is_suspended
+from trainstack.runtime.notices import backlog_text
 from trainstack.runtime.reasons import STOPPED
 
 if TYPE_CHECKING:
@@ -84,7 +86,10 @@ class ClusterTarget:
         return states
 
     def helper_problems(self) -> list[str]:
-        return list(self._helper_problems(self._clues()).values())
+        ledger = read_ledger(self.api, self.context.names)
+        if ledger is not None:
+            self._helpers.add(helpers.NOTIFIER)
+        return [*self._helper_problems(self._clues()).values(), *filter(None, [backlog_text(ledger or {})])]
 
     def last_output(self, states: Sequence[RunState]) -> dict[str, float]:
         return last_output(self.api, states)

@@ -5,11 +5,12 @@ import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from trainstack.k8s.live import endings
+from trainstack.k8s.live.back_off import back_off
 from trainstack.k8s.live.clues import Clues
 from trainstack.k8s.live.objects import Object, created, is_coordinated, member_of, phase_of, role_of
 from trainstack.k8s.live.pending import refusal_text, why_never_started, why_pending
 from trainstack.ops.state import LOST, DeployedRun, RunState
+from trainstack.runtime import endings
 from trainstack.runtime.history import Cause
 from trainstack.runtime.jobs import has_succeeded, is_settled, is_suspended, run_failure
 from trainstack.runtime.reasons import Failure, Reason
@@ -83,12 +84,10 @@ def _explain_failure(
         state.reason = _joined(failure.text, why_never_started(list(jobs.values()), clues))
     if failure.reason is not Reason.CRASHED:
         return
-    culprits = [pod for pod in _failed(pods) if endings.fails_its_job(pod, jobs[role_of(pod)])]
-    if not culprits:
+    culprit = endings.culprit_of(_failed(pods), lambda pod: jobs[role_of(pod)])
+    if not culprit:
         _explain_vanished(state, jobs)
         return
-    # The failure of a Job deletes its other pods, and those may end badly too.
-    culprit = max(reversed(culprits), key=lambda pod: not pod["metadata"].get("deletionTimestamp"))
     state.reason = endings.describe(culprit, jobs[role_of(culprit)])
     state.member, state.pod = member_of(culprit), culprit["metadata"]["name"]
     state.container, ending = endings.failed_container(culprit)
@@ -136,7 +135,7 @@ def _describe_back_off(pods: Sequence[Object], jobs: _Jobs) -> str:
     ended = endings.describe(trouble, jobs[role_of(trouble)])
     if any(endings.fails_its_job(pod, jobs[role_of(pod)]) for pod in pods):
         return ended
-    seconds, end = max(map(endings.back_off, pods), key=lambda each: each[1])
+    seconds, end = max(map(back_off, pods), key=lambda each: each[1])
     return f"{ended}; a back-off of {seconds} s ends at {time.strftime('%H:%M:%S', time.localtime(end))}"
 
 

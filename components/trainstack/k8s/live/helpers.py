@@ -1,4 +1,4 @@
-"""Says what is wrong with the coordinator, TensorBoard or the notebook."""
+"""Says what is wrong with the coordinator, the notifier, TensorBoard or the notebook."""
 
 import time
 from collections.abc import Collection, Sequence
@@ -11,8 +11,9 @@ from trainstack.runtime.formats import APP_LABEL
 from trainstack.runtime.reasons import exit_text
 
 COORDINATOR, TENSORBOARD, NOTEBOOK = "the coordinator", "TensorBoard", "the notebook"
+NOTIFIER = "the notifier"
 # By a container of its pod. The notebook's has a TensorBoard too.
-_TITLES = {"coordinator": COORDINATOR, "notebook": NOTEBOOK}
+_TITLES = {"coordinator": COORDINATOR, "notebook": NOTEBOOK, "notifier": NOTIFIER}
 # A container with no probe is ready from the moment it starts, also if it is about to crash again.
 _RECOVERED_SECONDS = 30
 

@@ -6,14 +6,17 @@ from typing import Any
 
 from trainstack.kinds.accelerators import ACCELERATORS
 from trainstack.kinds.schedulers import SCHEDULERS
-from trainstack.runtime.formats import ORIGINAL_ANNOTATION, ROLE_LABEL
+from trainstack.runtime.formats import ORIGINAL_ANNOTATION
 from trainstack.runtime.jobs import job_failure
+from trainstack.runtime.objects import condition as condition
+from trainstack.runtime.objects import container_statuses as container_statuses
+from trainstack.runtime.objects import member_of as member_of
+from trainstack.runtime.objects import role_of as role_of
 from trainstack.runtime.reasons import TIMED_OUT
 
 Object = dict[str, Any]
 # A field selector for pods.
 UNFINISHED = "status.phase!=Succeeded,status.phase!=Failed"
-_INDEX = "batch.kubernetes.io/job-completion-index"
 
 
 def slim_job(job: Object) -> Object:
@@ -45,26 +48,8 @@ def created(obj: Object) -> float:
     return epoch(obj["metadata"]["creationTimestamp"])
 
 
-def role_of(obj: Object) -> str:
-    return str(obj["metadata"]["labels"][ROLE_LABEL])
-
-
-def member_of(pod: Object) -> str:
-    return f"{role_of(pod)}-{pod['metadata']['annotations'][_INDEX]}"
-
-
 def phase_of(pod: Object) -> str:
     return str(pod["status"].get("phase", "Pending"))
-
-
-def condition(obj: Object, kind: str, status: str) -> Object | None:
-    conditions: list[Object] = obj["status"].get("conditions") or []
-    return next((each for each in conditions if (each["type"], each["status"]) == (kind, status)), None)
-
-
-def container_statuses(pod: Object) -> list[Object]:
-    """Return the status of each container, in the order in which they start."""
-    return [*pod["status"].get("initContainerStatuses", []), *pod["status"].get("containerStatuses", [])]
 
 
 def is_coordinated(job: Object) -> bool:

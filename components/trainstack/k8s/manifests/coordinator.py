@@ -34,10 +34,27 @@ def coordinator_resources(
         return []
     names, name_prefix = context.names, f"coordinator-{owner.key}" if owner.key else "coordinator"
     name, runtime = names.object_name(name_prefix), names.object_name(f"runtime-{name_prefix}")
-    rules = [
+    rules: list[Manifest] = [
         {"apiGroups": ["batch"], "resources": ["jobs"], "verbs": ["list", "watch", "patch"]},
         {"apiGroups": [""], "resources": ["configmaps"], "resourceNames": [name], "verbs": ["get"]},
     ]
+    # The schedule must never name a Job that is not there yet.
+    of_runs = keys_of(each for each in of_jobs if each.run)
+    config_map = manifest(names, "ConfigMap", name, data={"plan.json": json.dumps(schedule)})
+    resources = [
+        runtime_resource(context, owner, runtime),
+        resource(context, owner, config_map, of_runs),
+    ]
+    resources += account_resources(context, owner, name, rules, resources)
+    pod = _pod(context, name, runtime)
+    return [*resources, resource(context, owner, deployment(names, name, pod), keys_of(resources))]
+
+
+def account_resources(
+    context: StackContext, owner: Owner, name: str, rules: list[Manifest], after: Sequence[Resource]
+) -> list[Resource]:
+    """Return a service account with these rights, which it has only while the resources in `after` are there."""
+    names = context.names
     binding = manifest(
         names,
         "RoleBinding",
@@ -45,18 +62,11 @@ def coordinator_resources(
         roleRef={"apiGroup": "rbac.authorization.k8s.io", "kind": "Role", "name": name},
         subjects=[{"kind": "ServiceAccount", "name": name, "namespace": names.namespace}],
     )
-    # The schedule must never name a Job that is not there yet.
-    of_runs = keys_of(each for each in of_jobs if each.run)
-    config_map = manifest(names, "ConfigMap", name, data={"plan.json": json.dumps(schedule)})
     resources = [
-        runtime_resource(context, owner, runtime),
-        resource(context, owner, config_map, of_runs),
         resource(context, owner, manifest(names, "ServiceAccount", name, annotations=SKIP_AWAIT)),
         resource(context, owner, manifest(names, "Role", name, rules=rules)),
     ]
-    resources.append(resource(context, owner, binding, keys_of(resources)))
-    pod = _pod(context, name, runtime)
-    return [*resources, resource(context, owner, deployment(names, name, pod), keys_of(resources))]
+    return [*resources, resource(context, owner, binding, keys_of([*after, *resources]))]
 
 
 def _pod(context: StackContext, name: str, runtime: str) -> Manifest:

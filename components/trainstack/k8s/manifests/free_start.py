@@ -9,8 +9,8 @@ from typing import Any
 
 from trainstack.k8s.manifests.objects import RUNTIME_COMMAND, Manifest, compact
 from trainstack.k8s.manifests.overlaid import main_container, map_at, maps_at
+from trainstack.runtime.formats import START_CONTAINER
 
-START_CONTAINER = "trainstack-start"
 # A container that was killed or never began, and one that was told to stop.
 _ENDED_FROM_OUTSIDE = [137, 143]
 # Kubernetes' limit.

@@ -32,6 +32,7 @@ from trainstack.plan.roles import RolePlan
 from trainstack.plan.runs import Run
 from trainstack.runtime.formats import (
     JOB_LABEL,
+    MAIN_CONTAINER,
     ORIGINAL_ANNOTATION,
     ROLE_LABEL,
     RUN_ANNOTATION,
@@ -40,7 +41,7 @@ from trainstack.runtime.formats import (
 )
 from trainstack.runtime.spec import INTERRUPTED
 
-CONTAINER = "main"
+CONTAINER = MAIN_CONTAINER
 ARCHIVE_KEY = "code.tar.gz"
 PEER_PORT = 2222
 # What the coordinator and `stop` change on a live Job.

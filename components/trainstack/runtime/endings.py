@@ -1,19 +1,18 @@
-"""Reads a pod that has failed: what ended it, whether that used a retry, and when the next one comes."""
+"""Reads a pod that has failed: what ended it, and whether that used a retry."""
+
+from __future__ import annotations
 
 import json
-from typing import cast
+from typing import Callable, Sequence, cast
 
-from trainstack.k8s.live.objects import Object, condition, container_statuses, created, epoch, member_of
-from trainstack.k8s.manifests.free_start import START_CONTAINER
-from trainstack.k8s.manifests.job import CONTAINER
-from trainstack.runtime.formats import EndingJson
-from trainstack.runtime.reasons import exit_text
-from trainstack.runtime.spec import INTERRUPTED
+from .controller import ALREADY_SUCCEEDED
+from .formats import MAIN_CONTAINER, START_CONTAINER, EndingJson
+from .objects import Object, condition, container_statuses, member_of
+from .reasons import exit_text
+from .spec import INTERRUPTED
 
 _COUNTED = "batch.kubernetes.io/job-index-failure-count"
 _IGNORED = "batch.kubernetes.io/job-index-ignored-failure-count"
-# The Job controller's, which no setting changes.
-_FIRST_BACK_OFF_SECONDS, _LONGEST_BACK_OFF_SECONDS = 10, 600
 _KILLED = 137
 
 
@@ -34,10 +33,11 @@ def fails_its_job(pod: Object, job: Object) -> bool:
     return uses_a_retry(pod, job) and used >= job["spec"].get("backoffLimitPerIndex", 0)
 
 
-def back_off(pod: Object) -> tuple[int, float]:
-    """Return how many seconds the Job waits before it replaces this pod, and when that wait ends."""
-    seconds = min(_FIRST_BACK_OFF_SECONDS << earlier_pods(pod), _LONGEST_BACK_OFF_SECONDS)
-    return seconds, _finished(pod) + seconds
+def culprit_of(failed: Sequence[Object], job_of: Callable[[Object], Object]) -> Object | None:
+    """Return the pod that failed its run, of failed pods that are sorted by age."""
+    culprits = [pod for pod in reversed(failed) if fails_its_job(pod, job_of(pod))]
+    # The failure of a Job deletes its other pods, and those may end badly too.
+    return max(culprits, key=lambda pod: not pod["metadata"].get("deletionTimestamp"), default=None)
 
 
 def failed_container(pod: Object) -> tuple[str, Object]:
@@ -47,13 +47,23 @@ def failed_container(pod: Object) -> tuple[str, Object]:
         ending = status["state"].get("terminated", {})
         if ending.get("exitCode") and status["name"] not in sidecars:
             return status["name"], ending
-    return CONTAINER, {}
+    return MAIN_CONTAINER, {}
 
 
 def last_words(pod: Object) -> EndingJson | None:
     """Return what the launcher left as the termination message. Any other message is the end of the log."""
+    return _words(failed_container(pod)[1])
+
+
+def had_nothing_to_do(pod: Object) -> bool:
+    """Whether this is its member's first pod, and found that the run had succeeded before."""
+    ends = [each["state"].get("terminated", {}) for each in container_statuses(pod)]
+    return not earlier_pods(pod) and ALREADY_SUCCEEDED in map(_words, ends)
+
+
+def _words(ending: Object) -> EndingJson | None:
     try:
-        words = json.loads(failed_container(pod)[1].get("message", ""))
+        words = json.loads(ending.get("message", ""))
     except (ValueError, RecursionError):
         return None
     is_ours = isinstance(words, dict) and all(isinstance(words.get(key), str) for key in ("cause", "text"))
@@ -63,7 +73,7 @@ def last_words(pod: Object) -> EndingJson | None:
 def describe(pod: Object, job: Object) -> str:
     """Return a sentence on how the pod ended."""
     member, (container, ending) = member_of(pod), failed_container(pod)
-    is_users = container not in (CONTAINER, START_CONTAINER)
+    is_users = container not in (MAIN_CONTAINER, START_CONTAINER)
     subject = f"{member}'s init container `{container}`" if is_users else member
     if ending.get("reason") == "OOMKilled":
         return f"{subject} ran out of memory; raise {'its limit in `podSpec`' if is_users else '`memory`'}"
@@ -101,17 +111,3 @@ def _matches(rule: Object, pod: Object) -> bool:
         failed = filter(None, (each["state"].get("terminated", {}).get("exitCode") for each in statuses))
         return any((code in codes["values"]) == (codes["operator"] == "In") for code in failed)
     return any(condition(pod, each["type"], each["status"]) for each in rule.get("onPodConditions") or [])
-
-
-def _finished(pod: Object) -> float:
-    """Return the time from which the Job controller counts a back-off."""
-    statuses = pod["status"].get("containerStatuses", [])
-    ends = [each["state"].get("terminated", {}).get("finishedAt") for each in statuses]
-    if ends and all(ends):
-        return max(map(epoch, ends))
-    if (unready := condition(pod, "Ready", "False")) and unready.get("lastTransitionTime"):
-        return epoch(unready["lastTransitionTime"])
-    metadata = pod["metadata"]
-    if metadata.get("deletionTimestamp"):
-        return epoch(metadata["deletionTimestamp"]) - int(metadata.get("deletionGracePeriodSeconds", 0))
-    return created(pod)

@@ -1,0 +1,33 @@
+from tests.support.notify import Notify, sh
+from tests.support.stack import until
+
+HOG = {"command": ["python3", "-c", "x = b'x' * (400 << 20)"], "memory": "100Mi"}
+
+
+class TestNotify(Notify):
+    lost_reason = "its Job was deleted"
+    more_ends = {  # noqa: RUF012
+        "hog": (HOG, "failed", "out of memory"),
+        "bare": (sh("exit 7", launcher=False), "failed", "exit code 7"),
+        "servers": (sh("exit 8", strategy="parameter-server"), "failed", "exit code 8"),
+    }
+
+    def lose(self, stack, job):
+        stack.kubectl("delete", "jobs", f"--selector=trainstack/job={job}")
+
+    def kill_helpers(self, stack):
+        stack.kubectl("scale", self.notifier(stack), "--replicas=0")
+        stack.kubectl("delete", "pods", "--selector=trainstack/app", "--force", "--grace-period=0")
+
+    def revive(self, stack):
+        stack.kubectl("scale", self.notifier(stack), "--replicas=1")
+
+    def helpers_show(self, stack):
+        until(lambda: "was sent" in stack.kubectl("logs", self.notifier(stack)))
+        objects = stack.kubectl("get", "jobs,pods,deployments,configmaps,events", "--output=json")
+        return objects + stack.kubectl("logs", self.notifier(stack))
+
+    def notifier(self, stack):
+        return next(
+            name for name in stack.kubectl("get", "deployments", "-oname").split() if "/notifier" in name
+        )
