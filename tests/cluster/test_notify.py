@@ -1,4 +1,6 @@
-from tests.support.notify import Notify, sh
+import pytest
+
+from tests.support.notify import Notify, Receiver, sh, up
 from tests.support.stack import until
 
 HOG = {"command": ["python3", "-c", "x = b'x' * (400 << 20)"], "memory": "100Mi"}
@@ -31,3 +33,25 @@ class TestNotify(Notify):
         return next(
             name for name in stack.kubectl("get", "deployments", "-oname").split() if "/notifier" in name
         )
+
+
+@pytest.mark.long
+def test_an_existing_secret_that_comes_late_and_rights_that_go(stack, namespace):
+    stack.base["cluster"]["namespace"] = namespace
+    jobs = {"train": sh("true", sweep={"n": [1, 2, 3]}, maxParallel=1)}
+
+    def status_says(text):
+        until(lambda: text in stack.trainstack("status").output, interval=2)
+
+    with Receiver(stack.host) as receiver:
+        up(stack, jobs, notify={"url": {"secret": "hooks", "key": "slack"}})
+        status_says("the notifier cannot start")
+        stack.wait()
+        stack.kubectl("create", "secret", "generic", "hooks", f"--from-literal=slack={receiver.url}")
+        until(lambda: receiver.messages)
+        stack.trainstack("retry", "train", "--fresh")
+        until(lambda: len(receiver.messages) == 2)
+        stack.kubectl("delete", "rolebindings", "--all")
+        status_says("the notifier keeps crashing")
+        stack.destroy()
+        assert [message["reason"] for message in receiver.messages] == ["of 3 runs, 3 succeeded"] * 2

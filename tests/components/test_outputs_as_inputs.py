@@ -61,6 +61,19 @@ def test_on_a_cluster_they_reach_pods_through_secrets_and_rename_nothing():
     assert "hunter" not in str(public(first)) and "known-at-deploy" not in str(public(first))
 
 
+@pytest.mark.parametrize("place", [{}, {"cluster": LAB, "storage": NFS}], ids=["local", "cluster"])
+def test_the_webhook_can_be_one(place):
+    def program():
+        notify = {"url": output("https://hooks.example.test/hunter2")}
+        config = ExperimentConfig(**place, jobs={"train": JOB}, tensorboard=False, notify=notify)
+        return Experiment("experiment", config).outputs
+
+    made = run(program)
+    (held,) = [value for each in made.sent for value in each.inputs.values() if "hunter2" in str(value)]
+    assert revealed(held) != held or revealed(held["url"]) != held["url"]
+    assert "hunter2" not in str(made.outputs)
+
+
 @pytest.mark.parametrize("value", [None, ["a"]])
 def test_an_output_that_is_no_text_is_named(value):
     with pytest.raises(pulumi.RunError, match=r"the Output for `(BUCKET|KEY)` gives a (NoneType|list)"):
