@@ -147,7 +147,15 @@ jobs:
           mapfile -d '' stacks < <(jq -j '.[] + "\u0000"' <<<"$STACKS")
           for stack in "${stacks[@]}"; do
             printf '::group::%q\n' "$stack"
-            preview "$stack" || { status=1 && printf '::error::The preview of %q failed\n' "$stack"; }
+            failed=
+            preview "$stack" 2>&1 | tee "$RUNNER_TEMP/preview.txt" || failed=yes
             echo ::endgroup::
+            if [ -z "$failed" ]; then continue; fi
+            status=1
+            if grep -qF 'protectRunning` refuses' "$RUNNER_TEMP/preview.txt"; then
+              printf '::error::protectRunning would refuse to update %q; its preview names the runs and the ways on\n' "$stack"
+            else
+              printf '::error::The preview of %q failed\n' "$stack"
+            fi
           done
           exit "$status"

@@ -76,13 +76,14 @@ class Experiment(Component):
             if value is not None:
                 pulumi.export(key, value)
 
-    def _deploy(self, plan: Plan) -> None:
+    def _deploy(self, plan: Plan, is_whole: bool = False) -> None:
         report(plan.problems)
         self._plan, self._deployer = plan, Deployer(plan.context, self)
         for job in plan.jobs.values():
             self._deployer.add_job(job)
         resources = self._deployer.target.resources(plan)
         require_secrets(resources)  # now, so that no job starts if a later one cannot
+        self._deployer.guard.check_experiment(plan.jobs, resources, is_whole)
         owned: defaultdict[Owner, list[Resource]] = defaultdict(list)
         for resource in resources:
             owned[resource.owner].append(resource)

@@ -18,6 +18,6 @@ def run_stack() -> Experiment:
     except ConfigError as error:
         raise pulumi.RunError(f"the stack's config has mistakes:\n{error}") from None
     experiment = Experiment._without_config(plan.context.name, parent=None)
-    experiment._deploy(plan)
+    experiment._deploy(plan, is_whole=True)
     experiment.export()
     return experiment

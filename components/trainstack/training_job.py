@@ -17,7 +17,7 @@ from trainstack.config.late import LATE_IMAGE, Late
 from trainstack.config.loading.validation import problem_of
 from trainstack.config.problems import Problem
 from trainstack.config.values import FolderName
-from trainstack.deploy.deployer import Deployer
+from trainstack.deploy.deployer import Deployer, Registered
 from trainstack.deploy.outputs import runs_output
 from trainstack.deploy.program import late_unless_text, report
 from trainstack.deploy.records import with_records
@@ -94,9 +94,11 @@ class TrainingJob(Component):
         resources += target.coordinator([job], [*of_earlier, *resources], job_owner(job))
         if isinstance(job.image, Late) and target.uses_image(job):
             final = job.image.output.apply(lambda known: with_image(job, known, context))
-            self._deploy(deployer, job, resources, final)
+            gate = final.apply(lambda known: deployer.guard.gate(known, target.job(known, [])))
+            # An image that is not built yet gives no run to compare, and must not hide the Job from a preview.
+            self._deploy(deployer, job, resources, final, () if pulumi.runtime.is_dry_run() else gate)
         else:
-            self._deploy(deployer, job, resources)
+            self._deploy(deployer, job, resources, gate=deployer.guard.gate(job, resources))
 
     def _deploy(
         self,
@@ -104,6 +106,7 @@ class TrainingJob(Component):
         job: JobPlan,
         resources: Sequence[Resource],
         final: pulumi.Output[JobPlan] | None = None,
+        gate: Registered = (),
     ) -> None:
         """Apply the job's resources. `final` is its plan once its image is known, where that is an Output."""
         self._deployer, self._plan, self._resources = deployer, job, resources
@@ -113,10 +116,10 @@ class TrainingJob(Component):
             final_resources = final.apply(
                 lambda known: with_records(context, known, deployer.target.job(known, []))
             )
-            self._made = deployer.apply(resources, self, final_resources)
+            self._made = deployer.apply(resources, self, final_resources, gate)
             self.runs = pulumi.Output.all(final, final_resources).apply(lambda both: runs_output(*both))
         else:
-            self._made = deployer.apply(with_records(context, job, resources), self)
+            self._made = deployer.apply(with_records(context, job, resources), self, gate=gate)
             self.runs = runs_output(job, resources)
         self.runs_output = once_made(self.runs, self._made)
         self.register_outputs({"runs": self.runs})

@@ -1,8 +1,49 @@
+import json
 import os
+import re
 
 from tests.cluster.test_faults import evict
-from tests.support.pins import Pins
+from tests.support.behaviour import assert_still_first_process, writers
+from tests.support.pins import SCRIPT, Pins, write_code
+from tests.support.protection import ABANDONED, Protection, refused, write
 from tests.support.stack import until
+
+
+class TestProtection(Protection):
+    def test_it_needs_only_to_read_and_refuses_when_it_cannot(self, stack, namespace, tmp_path):
+        write_code(stack, "src", "first")
+        train = {"code": "src", "script": SCRIPT}
+        write(stack, 2, train=train)
+        stack.up()
+        until(lambda: writers(stack.path("checkpoints")))
+
+        # The runs are in the namespace that the stack is leaving.
+        stack.base["cluster"]["namespace"] = namespace
+        write(stack, 2, train={**train, "env": {"A": "1"}})
+        assert re.search(f"{ABANDONED}`env.A` differs", refused(stack))
+        del stack.base["cluster"]["namespace"]
+        write(stack, 2, train=train)
+
+        write_code(stack, "src", "second")
+        user = f"viewer-{stack.name}"
+        kubeconfig = json.loads(
+            stack.cluster.kubectl("config", "view", "--raw", "--minify", "--flatten", "-ojson")
+        )
+        stack.kubectl("create", "serviceaccount", user)
+        kubeconfig["users"][0]["user"] = {"token": stack.kubectl("create", "token", user).strip()}
+        (tmp_path / "viewer").write_text(json.dumps(kubeconfig))
+        stack.env["KUBECONFIG"] = str(tmp_path / "viewer")
+        assert "cannot tell whether train is: the cluster refused" in refused(stack)
+        stack.kubectl("create", "role", user, "--verb=get,list", "--resource=jobs,configmaps")
+        stack.kubectl(
+            "create",
+            "rolebinding",
+            user,
+            f"--role={user}",
+            f"--serviceaccount={stack.outputs['namespace']}:{user}",
+        )
+        until(lambda: re.search(f"{ABANDONED}README.md differs", refused(stack)))
+        assert_still_first_process(stack.path("checkpoints"))
 
 
 class TestPins(Pins):

@@ -126,6 +126,17 @@ def test_one_comment_follows_the_pull_request(runner, tmp_path):
     assert runner.step("diff", "Check").returncode == 1
 
 
+def test_a_refusal_is_named_as_one(runner):
+    stack = runner.stack
+    stack.up({"jobs": {"train": {"command": "sleep 600", "protectRunning": True}}})
+    stack.write({"jobs": {"train": {"command": "sleep 601", "protectRunning": True}}})
+    preview = runner.step("preview", "Preview", STACKS=json.dumps([stack.name]))
+    stack.destroy()
+    log, _, last = preview.stdout.partition("::endgroup::")
+    assert preview.returncode == 1 and "would be abandoned: `command` differs" in log
+    assert f"::error::protectRunning would refuse to update {stack.name}" in last
+
+
 def test_touched_and_added_stacks_are_previewed(runner, tmp_path):
     stack, origin = runner.stack, runner.stack.folder
     stack.write({"jobs": {"train": {"command": "echo 2"}}})

@@ -1,6 +1,11 @@
 import os
 
 from tests.support.pins import Pins
+from tests.support.protection import Protection
+
+
+class TestProtection(Protection):
+    pass
 
 
 class TestPins(Pins):

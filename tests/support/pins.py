@@ -9,7 +9,7 @@ from tests.support.stack import until
 from tests.support.upgrades import Installation
 
 # Says which code it is, at every start.
-SCRIPT = "cat README.md; ls -d */; python3 tick.py"
+SCRIPT = "cat README.md; ls -d */ || true; python3 tick.py"
 
 
 def write_code(stack, name, readme):
@@ -88,6 +88,7 @@ class Pins:
         installation.upgrade()
 
         write_code(stack, "src", "new code")
+        assert "would be abandoned: README.md differs\n" in stack.pulumi("preview").output
         stack.trainstack("pin", "train")
         assert len(list((folder.parents[2] / "code").glob("*.tar.gz"))) == 1
         stack.up()

@@ -57,7 +57,9 @@ def test_comments_and_spellings_list_none(teams):
         file.write_text(f"# why\n{file.read_text()}".replace("1Gi", "1024Mi"))
     teams.write(".gitignore", "*.tmp\n")
     assert changes() == {}
-    assert run_diff().stdout == "No stack changes against HEAD.\n"
+    assert run_diff().stdout.startswith(
+        "No stack changes against HEAD.\n\nThis assumes that HEAD is what is deployed."
+    )
 
 
 def test_only_stacks_that_a_file_can_touch_are_planned(teams, monkeypatch):

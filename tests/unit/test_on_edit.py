@@ -38,6 +38,7 @@ EDITS = {
     "startTimeout": [({}, "1h")],
     "stallTimeout": [({}, "1h")],
     "run": [({}, "v1")],
+    "protectRunning": [({}, True)],
     "after": [({}, "first")],
     "sweep": [(SWEEP, {"a": [3, 4]})],
     "maxParallel": [({**SWEEP, "maxParallel": 1}, 2), (SWEEP, 1)],

@@ -215,6 +215,10 @@ class JobConfig(Resources):
         default=None,
         description="The run's name, which keeps a changed job in the same folders. Default: its fingerprint.",
     )
+    protect_running: Annotated[bool | None, OnEdit(Effect.NONE)] = Field(
+        default=None,
+        description="Whether `pulumi up` refuses to abandon a run that is still going. Default: from edition 2 on.",
+    )
     after: Annotated[list[Text] | str, parsed_by(words_of), NEW_RUN] = Field(
         default=[], description="Jobs that must succeed before this one starts."
     )

@@ -9,6 +9,7 @@ import pulumi
 
 from trainstack.config.late import Late
 from trainstack.config.problems import Problem
+from trainstack.deploy.guard import Guard
 from trainstack.deploy.kubernetes import ClusterAccess, KubernetesObject, check_ignored_spec
 from trainstack.deploy.program import after_program, is_real_update, report, shared_folder_problems
 from trainstack.deploy.secrets import secret_outputs
@@ -58,6 +59,10 @@ class Deployer:
         return self.access.kubeconfig
 
     @cached_property
+    def guard(self) -> Guard:
+        return Guard(self.context, self.access, self.namespace)
+
+    @cached_property
     def _stopped(self) -> StoppedRuns:
         return StoppedRuns(self.context, self.access, self.namespace)
 
@@ -83,15 +88,17 @@ class Deployer:
         resources: Sequence[Resource],
         parent: pulumi.Resource,
         final: pulumi.Output[list[Resource]] | None = None,
+        gate: Registered = (),
     ) -> list[pulumi.Resource]:
         """Register a component's resources, after the shared ones that they need, and return what was made.
 
-        `final` is the same list once the job's image is known. Its runs then take the place of these.
+        `final` is the same list once the job's image is known. Its runs then take the place of these. None is
+        registered before `gate` has resolved.
         """
         self.apply_shared(self.target.shared_by(resources, self._jobs))
         for position, resource in enumerate(resources):
             later = final.apply(itemgetter(position)) if final and resource.run else None
-            self.registered[resource.key] = self._register(resource, parent, later)
+            self.registered[resource.key] = self._register(resource, parent, later, gate)
         return self._made_for(resources)
 
     def apply_shared(self, resources: Sequence[Resource]) -> list[pulumi.Resource]:
@@ -123,7 +130,11 @@ class Deployer:
         return next(resource for resource in shared if resource.key == key)
 
     def _register(
-        self, resource: Resource, parent: pulumi.Resource, final: pulumi.Output[Any] | None
+        self,
+        resource: Resource,
+        parent: pulumi.Resource,
+        final: pulumi.Output[Any] | None,
+        gate: Registered = (),
     ) -> Registered:
         if isinstance(resource, NodePoolResource):
             return self.access.cloud.node_pool(resource.pool, parent)
@@ -132,7 +143,7 @@ class Deployer:
             return registered
         opts = pulumi.ResourceOptions(
             parent=parent,
-            depends_on=self._dependencies(resource),
+            depends_on=self._dependencies(resource, gate),
             ignore_changes=list(resource.ignore_changes),
             protect=resource.protect or None,
         )
@@ -144,8 +155,8 @@ class Deployer:
             return [register_process(self.context, resource, opts, final, self._stopped.has_process)]
         raise TypeError(f"no way to register a {type(resource).__name__}")
 
-    def _dependencies(self, resource: Resource) -> Registered:
-        parts = [self.registered[key] for key in resource.depends_on]
+    def _dependencies(self, resource: Resource, gate: Registered) -> Registered:
+        parts = [gate, *(self.registered[key] for key in resource.depends_on)]
         if all(isinstance(part, Sequence) for part in parts):
             return _flattened(parts)
         return pulumi.Output.all(*parts).apply(_flattened)

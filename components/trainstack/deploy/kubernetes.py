@@ -77,6 +77,15 @@ class ClusterAccess:
         return self._context.cluster.context
 
     @cached_property
+    def way(self) -> tuple[pulumi.Input[str] | None, pulumi.Input[str] | None]:
+        """The kubeconfig and the context for a client of our own, also under the program's default provider."""
+        cluster = self._context.cluster
+        if self.given_provider or cluster.context or cluster.cloud:
+            return self.kubeconfig, self.kubeconfig_context
+        settings = pulumi.Config("kubernetes")
+        return settings.get_secret("kubeconfig"), settings.get("context")
+
+    @cached_property
     def provider(self) -> pulumi.ProviderResource | None:
         """The one in the component's options; else one from the config; else None, for the program's default."""
         cluster = self._context.cluster

@@ -6,6 +6,7 @@ from trainstack.k8s.live.lookout import ClusterLookout, seen_in_jobs
 from trainstack.local.lookout import LocalLookout, seen_in_process
 from trainstack.ops.outputs import StackOutputs
 from trainstack.ops.seen import Lookout, SeenRun
+from trainstack.plan.context import StackContext
 from trainstack.resources import ProcessResource, Resource
 
 
@@ -22,3 +23,11 @@ def as_planned(resources: Sequence[Resource]) -> list[SeenRun]:
     if training and isinstance(training[0], ProcessResource):
         return [seen_in_process(each.body) for each in training]
     return seen_in_jobs(each.body for each in training)
+
+
+def moved_files(deployed: StackContext, planned: StackContext) -> str | None:
+    """Return why the stack's runs would not find their folders again, if they would not."""
+    if deployed.volume.location != planned.volume.location:
+        return "`storage` differs"
+    same = (deployed.project.name, deployed.own_folder) == (planned.project.name, planned.own_folder)
+    return None if same else "the stack's `folder` on the volume differs"

@@ -38,6 +38,8 @@ def runs_output(job: JobPlan, resources: Sequence[Resource]) -> dict[str, dict[s
             entry["params_text"] = spelled
         if job.metric:
             entry["metric"] = job.metric.model_dump()
+        if job.is_protected:
+            entry["protected"] = True
         entries[run.id] = dict(entry)
     return entries
 

@@ -29,6 +29,11 @@ def current_project() -> Project:
         return Project(pulumi.get_project(), here, here)
 
 
+def is_mocked() -> bool:
+    monitor = pulumi.runtime.settings.get_monitor()
+    return monitor is None or isinstance(monitor, MockMonitor)
+
+
 def is_real_update() -> bool:
     """Whether this is an `up`, and not a preview or a mock."""
     return not (pulumi.runtime.is_dry_run() or isinstance(pulumi.runtime.settings.get_monitor(), MockMonitor))

@@ -35,11 +35,7 @@ class Uploads:
     ) -> None:
         """`volume` is the volume's entry in a pod."""
         self._context = context
-        kubeconfig, kubeconfig_context = access.kubeconfig, access.kubeconfig_context
-        if not access.provider:
-            settings = pulumi.Config("kubernetes")
-            kubeconfig, kubeconfig_context = settings.get_secret("kubeconfig"), settings.get("context")
-        self._way = pulumi.Output.all(kubeconfig, kubeconfig_context, namespace, volume)
+        self._way = pulumi.Output.all(*access.way, namespace, volume)
         self._started: dict[str, asyncio.Future[None]] = {}
 
     def before(

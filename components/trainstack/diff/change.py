@@ -54,5 +54,6 @@ class StackChange:
 @dataclass(frozen=True)
 class ProjectChange:
     ref: str
+    # Empty for a comparison with what is deployed.
     commit: str
     stacks: list[StackChange]

@@ -3,7 +3,7 @@
 import re
 
 from trainstack.diff.change import ProjectChange, StackChange
-from trainstack.diff.report import causes, effects, headline, printable, status, totals
+from trainstack.diff.report import assumption, causes, effects, headline, printable, status, totals
 
 # The workflow finds its earlier comment by this.
 MARKER = "<!-- trainstack-diff -->"
@@ -21,6 +21,7 @@ def as_markdown(change: ProjectChange) -> str:
     """
     stacks = sorted(change.stacks, key=lambda stack: not (stack.errors or stack.destructive))
     parts = [f"{MARKER}\n### {headline(change).fill(_code)}", *(note.fill(_code) for note in totals(change))]
+    parts.append(assumption(change).fill(_code))
     room = _BUDGET - sum(map(_size, parts))
     with_causes = sum(_size(_summary(stack, True)) for stack in stacks) <= room
     for shown, stack in enumerate(stacks):

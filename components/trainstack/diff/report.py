@@ -14,7 +14,7 @@ _RUNS = {
     "start": "Starts {}.",
     "stop": "Stops {}, if still going. Files are kept.",
     "resume": "Restarts {}, to resume from the last checkpoint. A finished or stopped run with the same work stays so.",
-    "keep": "Leaves {} alone.",
+    "keep": "Does not change {}.",
 }
 _POOLS = {
     "create": "Creates the pool {}.",
@@ -34,8 +34,21 @@ def printable(text: str) -> str:
 def headline(change: ProjectChange) -> Note:
     count, harmful = len(change.stacks), sum(stack.destructive for stack in change.stacks)
     changes = {0: "No stack changes", 1: "1 stack changes"}.get(count, f"{count} stacks change")
-    ref = change.commit[:8] if change.commit.startswith(change.ref) else change.ref
-    return Note(f"{changes} against {{}}" + (f", {harmful} destructively." if harmful else "."), (ref,))
+    return Note(
+        f"{changes} against {{}}" + (f", {harmful} destructively." if harmful else "."), (_base(change),)
+    )
+
+
+def assumption(change: ProjectChange) -> Note:
+    """Return what the comparison took for granted."""
+    if not change.commit:
+        return Note("This covers runs only; {} shows the rest.", ("pulumi preview",))
+    message = "This assumes that {} is what is deployed. {} compares with what is really up."
+    return Note(message, (_base(change), "trainstack diff --deployed"))
+
+
+def _base(change: ProjectChange) -> str:
+    return change.commit[:8] if change.commit.startswith(change.ref) else change.ref
 
 
 def status(stack: StackChange) -> str:
@@ -117,8 +130,9 @@ def as_text(change: ProjectChange, manifests: bool) -> str:
             lines.append(
                 style(f"  {printable(line)}", fg={"+": "green", "-": "red", "@": "cyan"}.get(line[:1]))
             )
+    lines += ["", assumption(change).fill(_quoted)]
     if not manifests and any(stack.manifests for stack in change.stacks):
-        lines += ["", "Add --manifests to see the objects' diff."]
+        lines.append("Add --manifests to see the objects' diff.")
     return "\n".join(lines)
 
 
@@ -128,7 +142,8 @@ def _quoted(text: str) -> str:
 
 def as_data(change: ProjectChange) -> dict[str, Any]:
     return {
-        "base": change.commit,
+        "base": change.commit or None,
+        "assumes": assumption(change).fill(),
         "destructive": any(stack.destructive for stack in change.stacks),
         "stacks": [
             {

@@ -44,6 +44,10 @@ class LocalLookout:
             raise LiveError(f"cannot read {error.filename}: {error.strerror}") from None
         return found
 
+    def has_finished(self, planned: SeenRun) -> bool:
+        launch = planned.launch
+        return bool(launch and Path(launch["state_dir"], f"succeeded-{launch['fingerprint']}").exists())
+
     def archive(self, run: SeenRun) -> str | None:
         return run.launch["archive"] if run.launch else None
 

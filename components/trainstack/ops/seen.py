@@ -52,10 +52,12 @@ class Lookout(Protocol):
     def archive(self, run: SeenRun) -> str | io.BytesIO | None:
         """Return the run's stored code or its path, if that can be read without a pod."""
 
+    def has_finished(self, planned: SeenRun) -> bool:
+        """Whether a planned run is known to have finished earlier."""
+
 
 def launch_settings(launch: LaunchSpecJson, fixed_env: dict[str, object]) -> dict[str, object]:
     """Return the job's keys that show in a launch spec, by their names."""
-    env = {**fixed_env, **launch["env"]}
     return {
         "command": launch["command"],
         "setup": launch["setup_script"][0] if "setup_script" in launch else launch["setup"],
@@ -66,6 +68,10 @@ def launch_settings(launch: LaunchSpecJson, fixed_env: dict[str, object]) -> dic
         "startTimeout": launch["start_timeout"],
         "stallTimeout": launch["stall"]["seconds"] if "stall" in launch else None,
         "code.volume": launch["code"],
-        "params": env.get("TRAINSTACK_PARAMS"),
-        **{f"env.{name}": value for name, value in env.items() if not name.startswith("TRAINSTACK_")},
+        **env_settings({**fixed_env, **launch["env"]}),
     }
+
+
+def env_settings(env: dict[str, object]) -> dict[str, object]:
+    own = {f"env.{name}": value for name, value in env.items() if not name.startswith("TRAINSTACK_")}
+    return {"params": env.get("TRAINSTACK_PARAMS"), **own}

@@ -33,6 +33,7 @@ class DeployedRun:
     objects: list[str]
     after: list[str]
     params_text: dict[str, str] = field(default_factory=dict)
+    protected: bool = False
     metric: dict[str, str] | None = None
 
     @property

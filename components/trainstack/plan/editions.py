@@ -34,6 +34,8 @@ class Edition:
     fresh_working_folder = False
     # Whether git says which files are code, empty folders ship, and an untracked .env is refused.
     ships_what_git_would = False
+    # The default of `protectRunning`.
+    protects_running = False
 
     def trial_name(self, trial: Params, pinned: str | None, fingerprint: str) -> str:
         """Return the name of a trial's folders. `pinned` is the job's `run`."""
@@ -88,6 +90,7 @@ class Edition2(Edition):
     setup_like_a_shell = True
     fresh_working_folder = True
     ships_what_git_would = True
+    protects_running = True
 
     def trial_name(self, trial: Params, pinned: str | None, fingerprint: str) -> str:
         readable = "_".join(f"{key}-{_short(value)}" for key, value in trial.items())

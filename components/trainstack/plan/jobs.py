@@ -70,6 +70,11 @@ class JobPlan:
         return sum(role.count for role in self.roles)
 
     @property
+    def is_protected(self) -> bool:
+        own = self.config.protect_running
+        return self.edition.protects_running if own is None else own
+
+    @property
     def is_pinned(self) -> bool:
         return bool(self.code_digest and not self.code)
 

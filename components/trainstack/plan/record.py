@@ -25,7 +25,7 @@ _LOGIN_IN_URL = re.compile(r"(?<=://)[^/\s@$]+(?=@)")
 def records_of(job: JobPlan, context: StackContext) -> dict[str, RecordJson]:
     """Return the record of each of the job's runs, by its id."""
     commit, dirty = provenance(job, context)
-    config, user = _config(job), _user()
+    config, user = recorded_config(job), _user()
     return {
         run.id: {
             "project": context.project.name,
@@ -59,7 +59,7 @@ def records_of(job: JobPlan, context: StackContext) -> dict[str, RecordJson]:
     }
 
 
-def _config(job: JobPlan) -> dict[str, Any]:
+def recorded_config(job: JobPlan) -> dict[str, Any]:
     config = {key: value for key, value in as_data(job.config).items() if key not in ("params", "sweep")}
     config["image"] = job.image and str(job.image)
     for file in config.get("files", []):

@@ -344,6 +344,8 @@ class _RunOutputOptions(TypedDict, total=False):
     params_text: dict[str, str]
     # The job's `metric`: its `name` and `goal`.
     metric: dict[str, str]
+    # The job's `protectRunning`, which holds for the `up` that removes the job.
+    protected: bool
 
 
 class RunOutputJson(_RunOutputOptions):

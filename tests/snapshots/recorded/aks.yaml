@@ -15,6 +15,7 @@ outputs:
       objects: [train-3f5e11a72f-worker]
       output_dir: /mnt/trainstack/lab/aks/output/train/17049718
       params: {}
+      protected: true
       run: '17049718'
       state_dir: /mnt/trainstack/lab/aks/runs/train/17049718
   storage:

@@ -14,6 +14,7 @@ outputs:
       objects: [evaluate-51c54155b5]
       output_dir: /project/.trainstack/volume/lab/ecosystem/output/evaluate/e52a7a0e
       params: {}
+      protected: true
       run: e52a7a0e
       state_dir: /project/.trainstack/volume/lab/ecosystem/runs/evaluate/e52a7a0e
     prepare/8157143d:
@@ -25,6 +26,7 @@ outputs:
       objects: [prepare-5dae10a9df]
       output_dir: /project/.trainstack/volume/lab/ecosystem/output/prepare/8157143d
       params: {}
+      protected: true
       run: 8157143d
       state_dir: /project/.trainstack/volume/lab/ecosystem/runs/prepare/8157143d
     train/1fbe7e74:
@@ -36,6 +38,7 @@ outputs:
       objects: [train-acc0fabaa5]
       output_dir: /project/.trainstack/volume/lab/ecosystem/output/train/1fbe7e74
       params: {}
+      protected: true
       run: 1fbe7e74
       state_dir: /project/.trainstack/volume/lab/ecosystem/runs/train/1fbe7e74
   storage: {path: /project/.trainstack/volume}

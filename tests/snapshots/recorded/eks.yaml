@@ -15,6 +15,7 @@ outputs:
       objects: [train-da301d7cdd-chief, train-da301d7cdd-worker, train-da301d7cdd-ps]
       output_dir: /mnt/trainstack/lab/eks/output/train/5fabf322
       params: {}
+      protected: true
       run: 5fabf322
       state_dir: /mnt/trainstack/lab/eks/runs/train/5fabf322
   storage:

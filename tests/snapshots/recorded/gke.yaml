@@ -15,6 +15,7 @@ outputs:
       objects: [train-a2c353bd2a-worker]
       output_dir: /mnt/trainstack/lab/gke/output/train/lr-0.01-30e71b04
       params: {lr: 0.01}
+      protected: true
       run: lr-0.01-30e71b04
       state_dir: /mnt/trainstack/lab/gke/runs/train/lr-0.01-30e71b04
     train/lr-0.1-a432a990:
@@ -26,6 +27,7 @@ outputs:
       objects: [train-8b4d6b40fe-worker]
       output_dir: /mnt/trainstack/lab/gke/output/train/lr-0.1-a432a990
       params: {lr: 0.1}
+      protected: true
       run: lr-0.1-a432a990
       state_dir: /mnt/trainstack/lab/gke/runs/train/lr-0.1-a432a990
   storage:

@@ -14,6 +14,7 @@ outputs:
       objects: [train-83c9118060]
       output_dir: /project/.trainstack/volume/lab/quickstart/output/train/f36c8610
       params: {lr: 0.04}
+      protected: true
       run: f36c8610
       state_dir: /project/.trainstack/volume/lab/quickstart/runs/train/f36c8610
   storage: {path: /project/.trainstack/volume}

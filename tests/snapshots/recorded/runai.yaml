@@ -14,6 +14,7 @@ outputs:
       objects: [train-2e234a4e86-worker]
       output_dir: /mnt/trainstack/lab/runai/output/train/3d6e3e5c
       params: {batch: 64, steps: 2000}
+      protected: true
       run: 3d6e3e5c
       state_dir: /mnt/trainstack/lab/runai/runs/train/3d6e3e5c
   storage: {inline: true, kind: nfs, path: /exports/vision, server: nfs.example.com}

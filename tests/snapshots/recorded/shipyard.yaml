@@ -15,6 +15,7 @@ outputs:
       objects: [train-7331dc72aa-worker]
       output_dir: /mnt/trainstack/lab/shipyard/output/train/61643bc7
       params: {}
+      protected: true
       run: 61643bc7
       state_dir: /mnt/trainstack/lab/shipyard/runs/train/61643bc7
   storage:

@@ -14,6 +14,7 @@ outputs:
       objects: [alone-e30bc8f784]
       output_dir: /project/.trainstack/volume/lab/workshop/output/alone/4458e570
       params: {}
+      protected: true
       run: 4458e570
       state_dir: /project/.trainstack/volume/lab/workshop/runs/alone/4458e570
     horovod/c01c54e5:
@@ -25,6 +26,7 @@ outputs:
       objects: [horovod-56c15fe696]
       output_dir: /project/.trainstack/volume/lab/workshop/output/horovod/c01c54e5
       params: {}
+      protected: true
       run: c01c54e5
       state_dir: /project/.trainstack/volume/lab/workshop/runs/horovod/c01c54e5
     one-server/9665db48:
@@ -36,6 +38,7 @@ outputs:
       objects: [one-server-014f0221de]
       output_dir: /project/.trainstack/volume/lab/workshop/output/one-server/9665db48
       params: {}
+      protected: true
       run: 9665db48
       state_dir: /project/.trainstack/volume/lab/workshop/runs/one-server/9665db48
     two-servers/f0abc105:
@@ -47,6 +50,7 @@ outputs:
       objects: [two-servers-8af82a6866]
       output_dir: /project/.trainstack/volume/lab/workshop/output/two-servers/f0abc105
       params: {}
+      protected: true
       run: f0abc105
       state_dir: /project/.trainstack/volume/lab/workshop/runs/two-servers/f0abc105
   storage: {path: /project/.trainstack/volume}

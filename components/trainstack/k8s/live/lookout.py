@@ -10,7 +10,7 @@ from trainstack.k8s.live.objects import Object, epoch
 from trainstack.k8s.manifests.job import ARCHIVE_KEY
 from trainstack.k8s.manifests.overlaid import main_container
 from trainstack.k8s.manifests.shell_pod import launch_spec_of
-from trainstack.ops.seen import Phase, SeenRun, launch_settings
+from trainstack.ops.seen import Phase, SeenRun, env_settings, launch_settings
 from trainstack.plan.context import StackContext
 from trainstack.runtime.formats import ORIGINAL_ANNOTATION, ROLE_LABEL, RUN_ANNOTATION, RUN_LABEL, STACK_LABEL
 from trainstack.runtime.jobs import has_succeeded, is_suspended, job_failure
@@ -35,6 +35,9 @@ class ClusterLookout:
 
     def runs(self, but: Collection[str] = ()) -> list[SeenRun]:
         return seen_in_jobs(job for job in self.jobs() if job["metadata"]["name"] not in but)
+
+    def has_finished(self, planned: SeenRun) -> bool:
+        return False  # only the volume knows
 
     def archive(self, run: SeenRun) -> io.BytesIO | None:
         from trainstack.k8s.live.api import Absent
@@ -72,7 +75,9 @@ def _seen(job: Object) -> SeenRun:
     env = {each["name"]: _unescaped(each["value"]) for each in main.get("env", []) if each.get("value")}
     launch = json.loads(_unescaped(launch_spec_of(pod) or "null"))
     settings = (
-        launch_settings(launch, {**env}) if launch else {"command": [main.get("command"), main.get("args")]}
+        launch_settings(launch, {**env})
+        if launch
+        else {"command": [main.get("command"), main.get("args")], **env_settings({**env})}
     )
     settings |= {
         "image": main.get("image"),

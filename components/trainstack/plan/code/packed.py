@@ -128,6 +128,16 @@ class Code:
                 differing.add(own.name)
         return sorted(differing)
 
+    def file_hashes(self) -> dict[str, bytes]:
+        """Return a hash of each file, as `runtime.code.file_hashes` does for stored code."""
+        hashes = {}
+        for entry in self.entries:
+            own = hashlib.sha256(header(entry.name, entry.kind, entry.size))
+            for block in _blocks(entry):
+                own.update(block)
+            hashes[entry.name] = own.digest()
+        return hashes
+
     def _read_digest(self) -> str:
         digest = hashlib.sha256()
         for entry in self.entries:

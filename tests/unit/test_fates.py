@@ -1,0 +1,105 @@
+"""What is said of the runs that are there, for each kind of edit."""
+
+import json
+import time
+
+import pytest
+
+from tests.support.git import commit
+from tests.unit.conftest import CLUSTER
+from trainstack.deploy.lookouts import as_planned
+from trainstack.ops.fates import Planned, refusal, sentences
+from trainstack.plan.record import records_of
+from trainstack.resources import resources_of
+
+TRAIN = {"image": "a:1", "code": "src", "command": "x {{ log_dir }} $$", "env": {"API_KEY": "hunter2"}}
+SWEEP = {"sweep": {"a": list(range(50))}}
+ABANDONED = "has run for 3 h 5 min, and would be abandoned:"
+RESTARTED = "has run for 3 h 5 min, and would be restarted, to resume from the last checkpoint:"
+
+
+class NoArchives:
+    def archive(self, run):
+        return None
+
+    def has_finished(self, planned):
+        return False
+
+
+@pytest.fixture(params=["local", "cluster", "local, no record", "cluster, no record"])
+def fates(request, lab):
+    def planned(jobs):
+        place = CLUSTER if "cluster" in request.param else {}
+        plan = lab.plan({**place, "jobs": {name: {**TRAIN, **keys} for name, keys in jobs.items()}})
+        return plan, as_planned(resources_of(plan))
+
+    def between(before, after, phase="going", edit=lambda: None):
+        plan, seen = planned(before)
+        records = {
+            run: each for job in plan.jobs.values() for run, each in records_of(job, plan.context).items()
+        }
+        for run in seen:
+            run.phase, run.since = phase, time.time() - 185 * 60
+            run.record = None if "no record" in request.param else json.loads(json.dumps(records[run.id]))
+        edit()
+        plan, runs = planned(after)
+        between.planned = Planned(plan.jobs, runs)
+        leaving = [run for run in seen if run.objects not in [each.objects for each in runs]]
+        return list(between.planned.fates(leaving, NoArchives()))
+
+    between.has_record = "no record" not in request.param
+    return between
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "phase", "said"),
+    [
+        ({}, {"command": "y", "memory": "1Gi"}, "going", f"{ABANDONED} `command` differs"),
+        ({}, {"env": {"API_KEY": "hunter3"}}, "going", f"{ABANDONED} `env.API_KEY` differs"),
+        ({"params": {"a": 1}}, {"params": {"a": 2}}, "going", f"{ABANDONED} `params.a` differs"),
+        ({}, {"retries": 2, "memory": "1Gi"}, "going", f"{RESTARTED} `memory` and `retries` differ"),
+        ({"run": "v1"}, {"run": "v1", "setup": "y"}, "going", f"{RESTARTED} `setup` differs"),
+        ({}, {"setup": "y"}, "waiting", "is waiting, and would be dropped: `setup` differs"),
+        ({}, {"setup": "y"}, "succeeded", "has finished, and would train again: `setup` differs"),
+        (
+            {"run": "v1"},
+            {"run": "v1", "setup": "y"},
+            "succeeded",
+            "has finished, and would train again: `setup` differs",
+        ),
+        ({}, {"protectRunning": True, "labels": {"a": "b"}}, "going", None),
+        ({}, {"retries": 2}, "waiting", None),
+        ({}, {"retries": 2}, "succeeded", None),
+        ({}, {"setup": "y"}, "ended", None),
+        ({"params": {"a": 1}}, {"params": {"a": 2}}, "succeeded", None),
+    ],
+)
+def test_an_edit_to_one_run(fates, before, after, phase, said):
+    lines = sentences(fates({"train": before}, {"train": after}, phase))
+    assert [line.partition(" ")[2] for line in lines] == ([said] if said else [])
+
+
+def test_a_sweep_takes_one_line_and_only_the_trials_that_go_count(fates):
+    assert sentences(fates({"train": SWEEP}, {"train": {"sweep": {"a": [0, 1, 99]}}})) == [
+        "48 runs of train have run for up to 3 h 5 min, and would be abandoned: `sweep` differs"
+    ]
+
+
+def test_a_follower_is_told_what_it_follows(fates):
+    follower = {"after": "train", "command": "x {{ jobs.train.output_dir }}"}
+    found = fates({"train": {}, "eval": follower}, {"train": {"setup": "y"}, "eval": follower})
+    assert {fate.run.job: fate.why for fate in found}["eval"] == "it follows train, which gets a new run"
+
+
+def test_a_renamed_job_would_train_again(fates):
+    (line,) = sentences(fates({"train": {}}, {"other": {}}, "succeeded"))
+    assert line.endswith("would train again: the job is removed, or renamed to other")
+
+
+def test_code_that_cannot_be_read_is_compared_through_git(fates, lab):
+    head = commit(lab.root)
+    found = fates({"train": {"run": "010"}}, {"train": {}}, edit=lambda: lab.write("src/README.md", "new"))
+    detail = f" (README.md differs from commit {head[:8]}); `run` differs" if fates.has_record else ""
+    assert [fate.why for fate in found] == [f"its code differs{detail}"]
+    text = refusal(found, fates.planned, "dev")
+    assert "`trainstack pin train -s dev`" in text and '`run: "010"`' in text
