@@ -146,7 +146,9 @@ def _blocks(content: IO[bytes], size: int) -> Iterator[bytes]:
         yield block
 
 
-def stored_files(archive: str | IO[bytes], pause: Callable[[float], object]) -> Iterator[_File]:
+def stored_files(
+    archive: str | IO[bytes], pause: Callable[[float], object] = lambda _: None
+) -> Iterator[_File]:
     if isinstance(archive, str) and archive.endswith(INDEX_SUFFIX):
         return _from_chunks(archive, pause)
     return _from_tar(archive)
