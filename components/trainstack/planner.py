@@ -90,7 +90,22 @@ def plan_source(
     if has_errors(problems):
         raise ConfigError(problems)
     files_read = {*plan.files_read, *source.files_read, *filter(None, [team_file])}
-    return replace(plan, problems=problems, pulumi_config=source.pulumi_config, files_read=files_read)
+    python = (
+        (source.files_read[0], source.document) if source.form is Form.PYTHON and source.files_read else None
+    )
+    return replace(
+        plan, problems=problems, pulumi_config=source.pulumi_config, files_read=files_read, python=python
+    )
+
+
+def unsteady_warnings(plan: Plan) -> list[Problem]:
+    """Warn of a Python stack that differs at each reading. This runs it again, so it is no part of planning."""
+    if not plan.python:
+        return []
+    from trainstack.config.loading import steadiness
+
+    file, first = plan.python
+    return steadiness.unsteady_warnings(file, plan.context.project.root, first)
 
 
 def team_limits(project: Project, stack: str) -> Limits:

@@ -1,11 +1,13 @@
 """The Pulumi program behind a stack's file."""
 
+import asyncio
+
 import pulumi
 
 from trainstack.config.problems import ConfigError
-from trainstack.deploy.program import current_project
+from trainstack.deploy.program import current_project, in_background, report
 from trainstack.experiment import Experiment
-from trainstack.planner import load_plan
+from trainstack.planner import load_plan, unsteady_warnings
 
 
 def run_stack() -> Experiment:
@@ -17,6 +19,8 @@ def run_stack() -> Experiment:
         plan = load_plan(current_project(), pulumi.get_stack(), from_pulumi=given)
     except ConfigError as error:
         raise pulumi.RunError(f"the stack's config has mistakes:\n{error}") from None
+    if plan.python:  # beside the rest of the program, which need not wait for it
+        in_background(asyncio.to_thread(unsteady_warnings, plan)).apply(report)
     experiment = Experiment._without_config(plan.context.name, parent=None)
     experiment._deploy(plan, is_whole=True)
     experiment.export()

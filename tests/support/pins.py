@@ -5,6 +5,7 @@ import re
 import shutil
 
 from tests.support.behaviour import assert_still_first_process, writers
+from tests.support.git import commit
 from tests.support.stack import until
 from tests.support.upgrades import Installation
 
@@ -71,6 +72,32 @@ class Pins:
         refused = stack.pulumi("up", "--yes", "--skip-preview", check=False)
         assert refused.returncode and f"the pinned code {small[::-1]} is not on the volume" in refused.output
 
+    def test_a_dirty_trial_is_repeated_from_a_tree_that_has_moved_on(self, stack):
+        code = write_code(stack, "src", "committed")
+        commit(code)
+        write_code(stack, "src", "dirty")
+        script = "cat README.md; ls -d */; cat tick.py; echo {{ params.lr }} {{ params.tag }} $API_KEY"
+        train = job(stack, code="src", script=script, env={"API_KEY": "k1"}, maxParallel=2)
+        train = train[:-1] + ', params: {tag: "010"}, sweep: {lr: [1e-4, 1.0]}}'
+        file = stack.write_experiment_file(f"edition: 2\ntensorboard: false\njobs:\n  train: {train}\n")
+        stack.up()
+        stack.wait()
+        trial = next(run for run in stack.runs("train") if "1e-4" in run)
+        printed = (stack.path("runs", "train", trial) / "console/worker-0.log").read_text()
+        assert printed.startswith("dirty\nresults/\n") and printed.endswith("1e-4 010 k1\n")
+
+        write_code(stack, "src", "moved on")
+        (code / "results").rmdir()
+        file.write_text(file.read_text().replace("1e-4, 1.0", "5").replace("ls -d */; ", ""))
+        stack.up()
+        assert "warning" not in stack.trainstack("rerun", trial[-8:], "--as", "again").output
+        stack.destroy()
+        stack.trainstack("rerun", f"train/{trial}", "--as", "faster", "--set", "lr=3e-4")
+        stack.up()
+        stack.wait()
+        assert stack.console("again") == printed
+        assert stack.console("faster") == printed.replace("1e-4", "3e-4")
+
     def test_a_run_of_0_1_0_that_is_pinned_resumes_with_its_old_code(self, stack, tmp_path):
         installation = Installation(tmp_path / "installed")
         stack.env["PYTHONPATH"] = str(installation.path)
@@ -89,6 +116,7 @@ class Pins:
 
         write_code(stack, "src", "new code")
         assert "would be abandoned: README.md differs\n" in stack.pulumi("preview").output
+        assert "has no record" in stack.trainstack("rerun", "train", "--as", "again", check=False).stderr
         stack.trainstack("pin", "train")
         assert len(list((folder.parents[2] / "code").glob("*.tar.gz"))) == 1
         stack.up()

@@ -10,8 +10,10 @@ import yaml
 from tests.unit.conftest import CLUSTER
 from trainstack.config.loading.yaml_edit import flow
 from trainstack.config.loading.yaml_file import read_yaml
+from trainstack.config.parameters import as_text, without_spelling
 from trainstack.config.project import Project
 from trainstack.ops.pin import pin_keys
+from trainstack.ops.rerun import repeating
 from trainstack.ops.stack_file import StackFile
 from trainstack.ops.state import LiveError
 from trainstack.resources import resources_of
@@ -135,3 +137,30 @@ def test_a_pin_keeps_every_name_and_needs_no_working_tree(lab, monkeypatch, edit
     pin(lab, pin_keys(plan.jobs["train"].code_digest, big))
     shutil.rmtree(lab.root / "src")
     assert [(each.key, each.run) for each in resources_of(lab.plan())] == names
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        *(
+            ("1e-4", 0.0001),
+            ("False", False),
+            ("null", None),
+            ("[1, a]", [1, "a"]),
+            ('"1"', "1"),
+            ("010", "010"),
+        ),
+        *(
+            (text, text)
+            for text in ("", "a b", "1,2", "1,", "a: b", "{{ x }}", "1 # a", "*a", "&a 1", "[", "it's")
+        ),
+    ],
+)
+def test_a_value_of_set_arrives_as_typed(lab, typed, value):
+    lab.write("stacks/dev.experiment.yaml", "edition: 2\n")
+    record = {"config": {"command": "x"}, "params": {"a": 1}, "params_text": {"a": "1"}}
+    file = StackFile(Project.find(lab.root), "dev")
+    file.add_job("again", repeating(record, {"a": typed}, as_yaml=True), {})
+    arrived = file.plan().jobs["again"].runs[0].params["a"]
+    assert without_spelling(arrived) == value
+    assert isinstance(value, str | list) or as_text(arrived) == typed

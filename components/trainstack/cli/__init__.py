@@ -18,6 +18,7 @@ from trainstack.cli import (
     pin,
     prune,
     render,
+    rerun,
     retry,
     runs,
     shell,
@@ -49,6 +50,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         stop.stop,
         retry.retry,
         pin.pin,
+        rerun.rerun,
     ],
     "On the volume, also with no stack up": [runs.runs, show.show, logs.logs, cp.cp, prune.prune],
 }

@@ -18,7 +18,7 @@ from trainstack.plan.cost import cost_of
 from trainstack.plan.experiment import Plan
 from trainstack.plan.jobs import JobPlan
 from trainstack.plan.pools import PoolPlan
-from trainstack.planner import load_plan
+from trainstack.planner import load_plan, unsteady_warnings
 
 
 def check(
@@ -54,7 +54,7 @@ def check(
             failed = True
             print_problems(error.problems)
             continue
-        print_problems(plan.problems)
+        print_problems([*plan.problems, *unsteady_warnings(plan)])
         if clash := _host_clash(plan, hosts):
             failed = True
             print_problems([clash])

@@ -1,7 +1,7 @@
 """Says what an `up` would do to the runs that are there, and refuses to abandon a protected one. It only reads."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any, cast
 
@@ -10,7 +10,7 @@ from pulumi.runtime.sync_await import _sync_await
 
 from trainstack.deploy.kubernetes import ClusterAccess
 from trainstack.deploy.lookouts import as_planned, lookout_of, moved_files
-from trainstack.deploy.program import is_mocked
+from trainstack.deploy.program import in_background, is_mocked
 from trainstack.k8s.live.lookout import ClusterLookout
 from trainstack.local.lookout import LocalLookout
 from trainstack.ops.fates import REFUSED, Fate, Planned, refusal, sentences
@@ -41,13 +41,13 @@ class Guard:
             _sync_await(self._run(check))
         # Most previews change no run, and need not wait for a cluster. Nor does any hold up the rest.
         elif self._context.local or check.outputs_change or not (deployed or (is_whole and is_known)):
-            _awaited(self._run(check))
+            in_background(self._run(check))
 
     def gate(self, job: JobPlan, resources: Sequence[Resource]) -> pulumi.Input[Sequence[pulumi.Resource]]:
         """Return what the resources of a job that is used alone must depend on: nothing, once `up` may go on."""
         if is_mocked():
             return []
-        checked = _awaited(self._run(_Check(self._context, {job.name: job}, resources, None)))
+        checked = in_background(self._run(_Check(self._context, {job.name: job}, resources, None)))
         return checked.apply(lambda _: [])
 
     @cached_property
@@ -138,11 +138,6 @@ class _Check:
         return [
             f"cannot tell whether the runs that change are still going: {cause}"
         ] * self.outputs_change, None
-
-
-def _awaited(work: Awaitable[object]) -> pulumi.Output[object]:
-    """Return an Output of the work, which the program then waits for and fails with."""
-    return pulumi.Output.from_input(work)
 
 
 def _place(context: StackContext, namespace: str | None) -> tuple[object, ...]:

@@ -2,9 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Awaitable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import pulumi
@@ -18,6 +19,7 @@ from trainstack.plan.jobs import JobPlan
 
 # A program that blocks on one of our resources would otherwise wait for its own end for ever.
 _LONGEST_PROGRAM_SECONDS = 60
+_Result = TypeVar("_Result")
 
 
 def current_project() -> Project:
@@ -51,6 +53,11 @@ def report(problems: Iterable[Problem]) -> None:
         raise pulumi.RunError("\n".join(map(str, problems)))
     for problem in problems:
         pulumi.warn(problem.describe())
+
+
+def in_background(work: Awaitable[_Result]) -> pulumi.Output[_Result]:
+    """Return an Output of the work, which the program then waits for and fails with."""
+    return pulumi.Output.from_input(work)
 
 
 def after_program() -> pulumi.Output[None]:

@@ -18,6 +18,7 @@ from trainstack.plan.code.packed import Code
 from trainstack.plan.jobs import JobPlan
 from trainstack.plan.record import recorded_config
 from trainstack.runtime.code import Damaged, file_hashes
+from trainstack.runtime.formats import RecordJson
 
 _MOST_NAMED = 3
 _EFFECTS = {
@@ -60,21 +61,28 @@ def _changed_since(commit: str, code: Code) -> list[str]:
     return sorted(name for name in names if code.entry(name) or not (code.folder / name).exists())
 
 
+def differing_config(record: RecordJson, job: JobPlan, is_new_run: bool) -> list[str]:
+    """Return the job's keys that differ from a record's, but for its code and its parameters."""
+    if record["config"] is None:
+        return []
+    keys = _unequal(_flat(record["config"]), _flat(recorded_config(job)))
+    return [key for key in keys if _counts(key, is_new_run)]
+
+
+def _counts(key: str, is_new_run: bool) -> bool:
+    effects = _EFFECTS.get(key.partition(".")[0], set())
+    return Effect.NEW_RUN in effects if is_new_run else bool(effects)
+
+
 def differing_keys(old: SeenRun, new: SeenRun, job: JobPlan, is_new_run: bool) -> list[str]:
     """Return the job's keys that differ. For a new run, those that would only resume it are left out."""
-
-    def counts(key: str) -> bool:
-        effects = _EFFECTS.get(key.partition(".")[0], set())
-        return Effect.NEW_RUN in effects if is_new_run else bool(effects)
-
-    keys = []
-    if old.record and old.record["config"] is not None:
-        keys = list(filter(counts, _unequal(_flat(old.record["config"]), _flat(recorded_config(job)))))
-        if old.record["edition"] != job.edition.number:
-            keys.append("edition")
+    keys = differing_config(old.record, job, is_new_run) if old.record else []
+    if old.record and old.record["edition"] != job.edition.number:
+        keys.append("edition")
     # A record lacks what looks secret, and a run of release 0.1.0 has none.
     if not keys:
-        keys = [key for key in _unequal(_unnamed(old), _unnamed(new)) if key != "params" and counts(key)]
+        seen = _unequal(_unnamed(old), _unnamed(new))
+        keys = [key for key in seen if key != "params" and _counts(key, is_new_run)]
     was, now = (json.loads(str(run.settings["params"] or "{}")) for run in (old, new))
     swept = [key for key in _unequal(was, now) if key in job.config.sweep]
     keys += [f"params.{key}" for key in _unequal(was, now) if key not in swept]

@@ -7,6 +7,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from trainstack.config.project import Project
 from trainstack.config.spelled import plain
 from trainstack.ops.state import LiveError
 from trainstack.plan.experiment import Plan
-from trainstack.planner import load_plan, merged_document
+from trainstack.planner import load_plan, merged_document, plan_source
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
@@ -28,7 +29,7 @@ class StackFile:
     """The file that holds a stack's experiment. Edits are kept here until `save`."""
 
     def __init__(self, project: Project, stack: str) -> None:
-        self._project, self._stack = project, stack
+        self.project, self.stack = project, stack
         self._source = source = read_stack(project, stack)
         self.path = source.files_read[0] if source.files_read else project.root / "Pulumi.yaml"
         self._original = self.path.read_bytes()
@@ -78,11 +79,17 @@ class StackFile:
                 edits[other], now = {"code": self.jobs[other].get("code")}, self._read()
         self._confirm(before, edits, block(job, Block(code=wanted)))
 
-    def add_job(self, name: str, job: Mapping[str, object]) -> None:
+    def add_job(self, name: str, job: Mapping[str, object], shown: Mapping[str, object]) -> None:
+        """Add a job. `shown` is the same without secrets, for messages."""
+        if self.is_python:
+            data = {**self._source.document.data}
+            data["jobs"] = {**data.get("jobs", {}), name: job}
+            self._source = replace(self._source, document=replace(self._source.document, data=data))
+            return
         before = self._read()
         self._set((*self._top, "jobs", name), Block(job))
         alone = read_yaml(flow(job).encode(), display(self.path)).data
-        self._confirm(before, {name: alone}, block(name, Block(job)))
+        self._confirm(before, {name: alone}, block(name, Block(shown)))
 
     def plan(self) -> Plan | None:
         """Plan the stack as edited. None if it has only mistakes that it had before; a new one is raised."""
@@ -90,7 +97,9 @@ class StackFile:
             edited = Path(scratch, self.path.name)
             edited.write_bytes(self._content())
             try:
-                return load_plan(self._project, self._stack, edited)
+                if self.is_python:
+                    return plan_source(self._source, self.project, self.stack)
+                return load_plan(self.project, self.stack, edited)
             except ConfigError as error:
                 mistakes = [problem for problem in error.problems if not problem.warning]
         known = self._known_mistakes()
@@ -118,7 +127,7 @@ class StackFile:
 
     def _known_mistakes(self) -> set[object]:
         try:
-            load_plan(self._project, self._stack)
+            load_plan(self.project, self.stack)
         except ConfigError as error:
             return {(problem.path, problem.message) for problem in error.problems}
         return set()
@@ -138,7 +147,10 @@ class StackFile:
         jobs = expected["jobs"] = expected.get("jobs") or {}
         for name, own in edits.items():
             jobs[name] = {**(jobs.get(name) or {}), **own}
-        kept = before.spellings.items() <= after.spellings.items() and before.encrypted == after.encrypted
+        kept = (
+            before.spellings.items() <= after.spellings.items()
+            and before.encrypted.items() <= after.encrypted.items()
+        )
         if not (kept and after.at(self._top) == expected):
             listed = "".join(f"\n  {line}" for line in lines)
             raise LiveError(

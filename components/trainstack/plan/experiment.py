@@ -38,6 +38,8 @@ class Plan:
     document: Document = field(default_factory=lambda: Document(None))
     # The `config:` of Pulumi.<stack>.yaml.
     pulumi_config: Document = field(default_factory=lambda: Document(None))
+    # For a Python stack: its file, and what that gave.
+    python: tuple[Path, Document] | None = None
     # The files and code folders that it was made from.
     files_read: set[Path] = field(default_factory=set)
 

@@ -5,9 +5,11 @@ from __future__ import annotations
 import contextlib
 import errno
 import itertools
+import json
 import os
 from typing import Callable
 
+from .record import write_whole
 from .spec import LaunchSpec
 
 NO_SPACE = (errno.ENOSPC, errno.EDQUOT)
@@ -120,6 +122,10 @@ def _unpack(spec: LaunchSpec, archive: str, folder: str, pause: Callable[[float]
         os.makedirs(os.path.join(os.fsencode(folder), name.encode("utf-8", "surrogateescape")), exist_ok=True)
     if spec.shipped and spec.is_leader and code.stem_of(archive) != code.stem_of(spec.shipped["kept"]):
         _keep(archive, spec.shipped["kept"])
+    if spec.shipped and spec.is_leader and folders:  # for a job that is later pinned to this code by hand
+        listed = code.stem_of(spec.shipped["kept"]) + code.FOLDERS_SUFFIX
+        if not os.path.exists(listed):
+            write_whole(listed, json.dumps(folders))
 
 
 def _pinned(spec: LaunchSpec, archive: str) -> str | None:

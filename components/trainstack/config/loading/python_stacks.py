@@ -23,17 +23,22 @@ RUNNING_STACKS = "TRAINSTACK_RUNNING_STACKS"
 
 
 def run_python_stacks(
-    files: Mapping[str, Path], root: Path, import_path: Sequence[str], quiet: bool = False
+    files: Mapping[str, Path],
+    root: Path,
+    import_path: Sequence[str],
+    quiet: bool = False,
+    variation: int | None = None,
 ) -> Results:
     """Run each stack's file from the project's folder, with `import_path` ahead of Python's own.
 
-    What they print goes to standard error, unless `quiet`.
+    What they print goes to standard error, unless `quiet`. `variation` is a hash seed, and with any but 0 the
+    clock is another too.
     """
     if not files:
         return {}
     with tempfile.TemporaryDirectory(prefix="trainstack-") as scratch:
         exchange = Path(scratch, "stacks.pickle")
-        exchange.write_bytes(pickle.dumps((files, root, import_path)))
+        exchange.write_bytes(pickle.dumps((files, root, import_path, variation)))
         # From an empty folder, so that none of the user's modules hides one of ours. What they print is no
         # part of the report.
         done = subprocess.run(
@@ -41,6 +46,7 @@ def run_python_stacks(
             cwd=scratch,
             env={
                 **os.environ,
+                **({} if variation is None else {"PYTHONHASHSEED": str(variation)}),
                 RUNNING_STACKS: "1",
                 "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),
             },
@@ -60,25 +66,29 @@ def run_python_stacks(
         return results
 
 
-def _run(files: Mapping[str, Path], root: Path, import_path: Sequence[str]) -> Results:
+def _run(files: Mapping[str, Path], root: Path, import_path: Sequence[str], variation: int | None) -> Results:
+    if variation:
+        from trainstack.config.loading.clock import set_clock_ahead
+
+        set_clock_ahead()
     os.chdir(root)
     sys.path[:0] = import_path
     results: Results = {}
     for stack, file in files.items():
         try:
             document = read_python(file, display(file), root)
-            results[stack] = replace(document, data=_built_in(document.data))
+            results[stack] = replace(document, data=built_in(document.data))
         except ConfigError as error:
             results[stack] = error.problems
     return results
 
 
-def _built_in(value: object) -> object:
+def built_in(value: object) -> object:
     """Return config without the user's own classes, such as an enum's, which the other process cannot import."""
     if isinstance(value, dict):
-        return {_built_in(key): _built_in(item) for key, item in value.items()}
+        return {built_in(key): built_in(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_built_in(item) for item in value]
+        return [built_in(item) for item in value]
     if value is None or isinstance(value, bool | Late | SecretStr):
         return value
     if isinstance(value, int | float):
