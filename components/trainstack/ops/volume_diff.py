@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from trainstack.ops.volume_wire import Wire
-from trainstack.runtime.code import INDEX_SUFFIX, stored_files
+from trainstack.runtime.code import kept_at, stored_files
 
 # A longer file is only said to differ.
 _LONGEST_TEXT = 1 << 18
@@ -27,12 +27,8 @@ def send_code_diff(wire: Wire, folder: str, old: str, new: str) -> None:
     """Send a message for each file that differs between the codes with these digests, or one that names a lost code."""
     sides = []
     for digest in (old, new):
-        paths = [
-            os.path.join(folder, os.path.basename(digest) + suffix) for suffix in (".tar.gz", INDEX_SUFFIX)
-        ]
-        path = next(filter(os.path.exists, paths), None)
-        if path:
-            sides.append(_files(path))
+        if paths := kept_at(os.path.join(folder, os.path.basename(digest))):
+            sides.append(_files(paths[0]))
         else:
             wire.send(missing=digest)
     for before, after in _paired(*sides) if len(sides) == 2 else ():

@@ -78,7 +78,7 @@ def file_hashes(archive: str | IO[bytes]) -> tuple[str, dict[str, bytes]]:
 
     digest, hashes = hashlib.sha256(), {}
     try:
-        for name, kind, size, content in stored_files(archive, lambda _: None):
+        for name, kind, size, content in stored_files(archive):
             digest.update(header(name, kind, size))
             own = hashlib.sha256(header(name, kind, size))
             for block in _blocks(content, size):
@@ -149,6 +149,7 @@ def _blocks(content: IO[bytes], size: int) -> Iterator[bytes]:
 def stored_files(
     archive: str | IO[bytes], pause: Callable[[float], object] = lambda _: None
 ) -> Iterator[_File]:
+    """Yield the files in the order of their names. Each must be read to its size before the next is asked for."""
     if isinstance(archive, str) and archive.endswith(INDEX_SUFFIX):
         return _from_chunks(archive, pause)
     return _from_tar(archive)
