@@ -8,6 +8,7 @@ from benchmarks.engine import cluster_stacks
 from benchmarks.measure import Row, timed
 from tests.support.events import scalar
 from tests.support.stack import Stack
+from trainstack.ops.volume_runs import StackFolder
 
 JOB = {
     "code": "scripts",
@@ -37,6 +38,8 @@ def _listing(where: str, many: Stack, few: Stack) -> Row:
         for kind in ("runs", "logs", "checkpoints", "output"):
             for number in range(1, count):
                 shutil.copytree(stack.path(kind), stack.path(kind, run=f"{number:08x}"), ignore=_not_work)
+        # The first reading, which through the test cluster's NFS client would take minutes.
+        StackFolder(str(stack.volume / stack.project / stack.name)).summaries(with_results=True)
         assert stack.trainstack("runs").stdout.count(" train/") == count
         actions.append(lambda stack=stack: stack.trainstack("runs"))
     row = Row(f"`runs`, 5,000 runs {where}", *timed(*actions))

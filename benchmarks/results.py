@@ -1,6 +1,6 @@
 """Reading results from big event files."""
 
-import sys
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,9 +8,9 @@ from tensorboard.backend.event_processing.plugin_event_accumulator import EventA
 
 from benchmarks.measure import Row, medians, peak_megabytes, seconds
 from tests.support.events import record, scalar
+from tests.support.stack import Stack
 from trainstack.runtime.results import read_results
 
-READ = "from trainstack.runtime.results import read_results; assert read_results('.', '.', None)[0]"
 FILE = "events.out.tfevents.1"
 
 
@@ -24,10 +24,17 @@ def rows(folder: Path) -> Iterator[Row]:
     times = medians(*(lambda read=read: seconds(read) for read in readers), repeats=3)
     yield Row("Results from 100,000 scalars", *times)
 
-    small = peak_megabytes([sys.executable, "-c", READ], folder)
+    stack = Stack(folder)
+    stack.up({"jobs": {"train": {"command": "true"}}})
+    stack.wait()
+    command = ["env", *(f"{name}={value}" for name, value in stack.env.items()), "trainstack", "runs"]
+    file = (folder / FILE).rename(stack.path("logs") / FILE)
+    small = peak_megabytes(command, stack.folder)
     image = record(summary={"value": [{"tag": "image", "image": {"encoded_image_string": bytes(100_000)}}]})
-    with open(folder / FILE, "wb") as file:
-        while file.tell() < 1e9:
-            file.write(scalars + image * 50)
-    big = peak_megabytes([sys.executable, "-c", READ], folder)
-    yield Row("Results from 1 GB of scalars and images: memory", big, small, "MB")
+    with file.open("wb") as events:
+        while events.tell() < 1e9:
+            events.write(scalars + image * 50)
+    shutil.rmtree(stack.volume / stack.project / stack.name / ".cache")
+    big = peak_megabytes(command, stack.folder)
+    stack.destroy()
+    yield Row("`runs` with 1 GB of scalars and images: its largest process", big, small, "MB")

@@ -23,3 +23,6 @@ trainstack wait
 echo
 echo "TensorBoard: $(pulumi stack output tensorboard_url)"
 echo "To stop it:  make demo-stop"
+echo
+echo "$ trainstack runs"
+trainstack runs

@@ -5,3 +5,4 @@ jobs:
     code: trainer
     command: python train.py --steps 600 --lr {{ params.lr }}
     params: {lr: 0.04}
+    metric: {name: eval/accuracy, goal: max}

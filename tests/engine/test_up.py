@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 import yaml
 
 from tests.support.board import get, steps
@@ -13,6 +14,8 @@ def test_quickstart_trains_and_serves_its_curves(stack):
     assert "held-out accuracy" in stack.wait().stdout
     metrics = json.loads((stack.path("output") / "metrics.json").read_text())
     assert metrics["accuracy"] >= 0.95
+    (listed,) = json.loads(stack.trainstack("runs", "--json").stdout)
+    assert listed["metrics"]["eval/accuracy"] == pytest.approx(metrics["accuracy"])
     url, run = stack.outputs["tensorboard_url"], f"train/{stack.runs('train')[0]}"
     assert url.startswith("http://127.0.0.1:")
     until(lambda: metrics["step"] in steps(url, run, "train/loss"))

@@ -15,6 +15,7 @@ from tests.support.volumes import write
 from trainstack import ClusterConfig, ConfigError
 from trainstack.k8s.live.kubeconfig import own_context
 from trainstack.kinds.clouds import CLOUDS
+from trainstack.ops import volume_runs
 from trainstack.ops.state import LiveError
 from trainstack.ops.volume_runs import levels
 from trainstack.ops.volume_summary import RunFolders, StateFolder
@@ -122,6 +123,22 @@ def test_only_what_has_changed_is_read_again(past):
     assert past.listed()[0]["bytes"] < 3000
     (past.top / "lab/dev/.cache/runs.json").write_text("[")
     assert len(past.listed()) == 1
+
+
+def test_a_slow_volume_still_shows_what_launchers_and_prune_have_changed(past, monkeypatch):
+    monkeypatch.setattr(volume_runs, "_LOOKING_SECONDS", 0)
+
+    def seen():
+        summaries = volume_runs.StackFolder(str(past.top / "lab/dev")).summaries(with_results=True)
+        return {run["run"]: (run["state"], run["pruned"]) for run in summaries}["a"]
+
+    past.train(run="a", command="false")
+    assert seen() == ("failed", None)
+    past.train(run="a")
+    assert seen() == ("succeeded", None)
+    past.train(run="b")
+    past.run("prune", "--yes")
+    assert seen() == ("succeeded", "files")
 
 
 def test_a_run_is_running_until_its_launcher_is_killed(past):

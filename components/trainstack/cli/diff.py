@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from trainstack.cli.options import Json, print_json, stack_names
+from trainstack.config.problems import printable
 from trainstack.config.project import Project
 
 
@@ -71,5 +72,5 @@ def diff(
     if any(each.errors for each in result.stacks):
         raise typer.Exit(1)
     if fail_on_destructive and (names := [each.name for each in result.stacks if each.destructive]):
-        typer.secho(f"error: destructive for {report.printable(', '.join(names))}", err=True, fg="red")
+        typer.secho(f"error: destructive for {printable(', '.join(names))}", err=True, fg="red")
         raise typer.Exit(3)

@@ -2,8 +2,9 @@
 
 import re
 
+from trainstack.config.problems import printable
 from trainstack.diff.change import ProjectChange, StackChange
-from trainstack.diff.report import assumption, causes, effects, headline, printable, status, totals
+from trainstack.diff.report import assumption, causes, effects, headline, status, totals
 
 # The workflow finds its earlier comment by this.
 MARKER = "<!-- trainstack-diff -->"

@@ -6,6 +6,7 @@ from typing import Any
 
 from typer import style
 
+from trainstack.config.problems import printable
 from trainstack.diff.change import Note, ProjectChange, StackChange
 from trainstack.plan.cost import Cost, Money
 
@@ -24,11 +25,6 @@ _POOLS = {
 }
 _STATUS = {"repaired": "mended", "broken": "has mistakes", "deleted": "file deleted"}
 _NOTHING = Cost(0, Money(), Money())
-
-
-def printable(text: str) -> str:
-    """Return text on one line, with nothing that a terminal or a page would act on."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def headline(change: ProjectChange) -> Note:

@@ -8,12 +8,12 @@ import shutil
 from collections.abc import Iterator
 from typing import Any
 
-from trainstack.ops.volume_runs import KEPT_RESULTS, KINDS, StackFolder, entries_below, size_of
+from trainstack.ops.volume_runs import KEPT_RESULTS, KINDS, StackFolder
 from trainstack.ops.volume_summary import RunFolders
-from trainstack.ops.volume_walk import is_within
+from trainstack.ops.volume_walk import entries_below, is_within, size_of
 from trainstack.ops.volume_wire import Wire, explain
 from trainstack.runtime.markers import Holder, Lease
-from trainstack.runtime.record import CHECKPOINTS_PRUNED, PRUNED, write_whole
+from trainstack.runtime.record import CHECKPOINTS_PRUNED, PRUNED, note_change, write_whole
 
 # How deep `data/` is searched for links into runs. It may hold millions of files.
 _DATA_DEPTH = 2
@@ -108,6 +108,7 @@ def _delete(folders: RunFolders, checkpoints: bool) -> None:
                 results = {}
             _remove(path)
     finally:
+        note_change(state)
         lease.release()
 
 

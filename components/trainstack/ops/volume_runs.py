@@ -12,14 +12,16 @@ import json
 import math
 import os
 import time
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import NamedTuple
 
 from trainstack.ops.volume_summary import RunFolders, StateFolder, Summary, ending_of, modified, read_json
+from trainstack.ops.volume_walk import entries_below, size_of
 from trainstack.ops.volume_wire import Wire
 from trainstack.runtime.markers import RENEW_SECONDS
-from trainstack.runtime.record import write_whole
+from trainstack.runtime.record import CHANGES, change_key, write_whole
 from trainstack.runtime.results import Series, read_results
 
 KINDS = ("runs", "logs", "checkpoints", "output")
@@ -28,6 +30,9 @@ KEPT_RESULTS = "results.json"
 _CACHE_VERSION = 1
 _AT_ONCE = 8
 _CURVE_POINTS = 8
+_LOOKING_SECONDS = 0.5
+# Less is read again sooner than its place is kept.
+_WORTH_KEEPING_BYTES = 1 << 16
 _SILENT_SECONDS = 5 * RENEW_SECONDS
 
 
@@ -82,6 +87,14 @@ def send_metrics(wire: Wire, folder: str, wanted: list[list[str]]) -> None:
         wire.send(values=list(pool.map(lambda each: last(*each), wanted)))
 
 
+class _Entry(NamedTuple):
+    """A run in the cache. Its summary holds while the other two stay the same."""
+
+    signs: list[int]
+    times: list[int]
+    summary: Summary
+
+
 class StackFolder:
     def __init__(self, path: str, live: Collection[str] | None = None) -> None:
         """`live` has the ids of the runs that the stack has going, where that is known."""
@@ -92,22 +105,30 @@ class StackFolder:
 
     def summaries(self, with_results: bool) -> list[Summary]:
         """Return a summary of each run. Without results, those that were not read before lack their size too."""
-        index = self._read_index()
+        signs, index = self._signs(with_results), self._read_index()
+        kept = {
+            run: index[run]
+            for run in signs
+            if run in index and index[run].signs == signs[run] and run not in (self._live or ())
+        }
+        # What was changed by hand, or by release 0.1.0, shows only in the folders' times. The latest runs go first.
+        deadline = time.monotonic() + _LOOKING_SECONDS
+        for run in sorted(kept, key=lambda run: -kept[run].summary["used"]):
+            if time.monotonic() < deadline and kept[run].times != self._times(run):
+                del kept[run]
+
+        def read(run: str) -> _Entry | None:
+            times = self._times(run) if with_results else []
+            summary = self._summary(run, with_results)
+            return _Entry(signs[run], times, summary) if summary else None
+
+        changed = [run for run in signs if run not in kept]
         with ThreadPoolExecutor(_AT_ONCE) as pool:
-            times = list(pool.map(self._folder_times, KINDS))
-            signatures = {run: [each.get(run) for each in times] for run in sorted(times[0])}
-            kept = {
-                run: index[run]
-                for run, signature in signatures.items()
-                if index.get(run, [None])[0] == signature and run not in (self._live or ())
-            }
-            changed = [run for run in signatures if run not in kept]
-            read = pool.map(functools.partial(self._summary, with_results=with_results), changed)
-            fresh = {run: summary for run, summary in zip(changed, read) if summary}  # noqa: B905
-        settled = {run: [signatures[run], each] for run, each in fresh.items() if not each["leased"]}
+            fresh = {run: entry for run, entry in zip(changed, pool.map(read, changed), strict=True) if entry}
+        settled = {run: entry for run, entry in fresh.items() if not entry.summary["leased"]}
         if with_results and (settled or len(kept) != len(index)):
             self._write_index({**kept, **settled})
-        return [*(summary for _, summary in kept.values()), *fresh.values()]
+        return [entry.summary for entry in (*kept.values(), *fresh.values())]
 
     def forget(self, folders: RunFolders) -> None:
         index = self._read_index()
@@ -123,7 +144,7 @@ class StackFolder:
         path = f"{self._cache}/results/{folders.job}/{folders.run}.json"
         before = read_json(path)
         results, kept = read_results(folders.of("logs"), folders.of("output"), before)
-        if kept != before and kept["files"]:
+        if kept != before and sum(file["size"] for file in kept["files"].values()) > _WORTH_KEEPING_BYTES:
             self._write(path, kept)
         return results or read_json(f"{folders.of('runs')}/{KEPT_RESULTS}") or {}, kept["problems"]
 
@@ -131,7 +152,7 @@ class StackFolder:
         folders = RunFolders(self._path, *run.split("/"))
         try:
             summary = self.state_of(folders).summary()
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return None
         except (OSError, TypeError, KeyError, AttributeError) as error:
             self.problems.append(f"{folders.of('runs')} cannot be read, so it is left out: {error}")
@@ -140,13 +161,23 @@ class StackFolder:
             _complete(summary, folders, self.results(folders)[0])
         return summary
 
-    def _folder_times(self, kind: str) -> dict[str, int]:
-        """Return when each run's folder of this kind last changed. On NFS the times come with the listing."""
-        times = {}
-        for job in _subfolders(f"{self._path}/{kind}"):
-            for run in _subfolders(job.path):
-                with contextlib.suppress(FileNotFoundError):
-                    times[f"{job.name}/{run.name}"] = run.stat().st_mtime_ns
+    def _signs(self, will_keep: bool) -> dict[str, list[int]]:
+        """Return what a few listings tell of each run: how often it has changed, and which folders it has."""
+        if will_keep and os.path.isdir(self._path):
+            with contextlib.suppress(OSError):
+                os.makedirs(f"{self._path}/{CHANGES}", exist_ok=True)
+        changes = Counter(name.partition(".")[0] for name in _names(f"{self._path}/{CHANGES}"))
+        runs = [
+            {f"{job}/{run}" for job in _names(folder) for run in _names(f"{folder}/{job}")}
+            for folder in (f"{self._path}/{kind}" for kind in KINDS)
+        ]
+        return {run: [changes[change_key(run)], *(run in each for each in runs)] for run in sorted(runs[0])}
+
+    def _times(self, run: str) -> list[int]:
+        times = []
+        for kind in KINDS:
+            with contextlib.suppress(OSError):
+                times.append(os.stat(f"{self._path}/{kind}/{run}").st_mtime_ns)
         return times
 
     @functools.cached_property
@@ -172,13 +203,14 @@ class StackFolder:
             return self._now() - first < _SILENT_SECONDS
         return False
 
-    def _read_index(self) -> dict[str, list[Any]]:
+    def _read_index(self) -> dict[str, _Entry]:
         index = read_json(self._index)
-        return (
-            dict(index["runs"]) if isinstance(index, dict) and index.get("version") == _CACHE_VERSION else {}
-        )
+        with contextlib.suppress(TypeError, KeyError, AttributeError):
+            if index["version"] == _CACHE_VERSION:
+                return {run: _Entry(*entry) for run, entry in index["runs"].items()}
+        return {}
 
-    def _write_index(self, runs: dict[str, list[Any]]) -> None:
+    def _write_index(self, runs: dict[str, _Entry]) -> None:
         self._write(self._index, {"version": _CACHE_VERSION, "runs": runs})
 
     def _write(self, path: str, value: object) -> None:
@@ -216,27 +248,8 @@ def levels(points: list[list[float]], count: int) -> str:
     )
 
 
-def entries_below(folder: str, depth: float = math.inf) -> Iterator[os.DirEntry[str]]:
-    """Yield all that lies below a folder. No link is followed, not even the folder itself."""
-    pending = [] if os.path.islink(folder) else [(folder, 1)]
-    while pending:
-        path, level = pending.pop()
-        with contextlib.suppress(OSError), os.scandir(path) as entries:
-            for entry in entries:
-                yield entry
-                if level < depth and entry.is_dir(follow_symlinks=False):
-                    pending.append((entry.path, level + 1))
-
-
-def size_of(entry: os.DirEntry[str]) -> int:
-    with contextlib.suppress(OSError):
-        return entry.stat(follow_symlinks=False).st_size if entry.is_file(follow_symlinks=False) else 0
-    return 0
-
-
-def _subfolders(path: str) -> list[os.DirEntry[str]]:
+def _names(folder: str) -> list[str]:
     try:
-        with os.scandir(path) as entries:
-            return [entry for entry in entries if not entry.name.startswith(".") and entry.is_dir()]
+        return [name for name in os.listdir(folder) if not name.startswith(".")]
     except (FileNotFoundError, NotADirectoryError):
         return []

@@ -192,7 +192,7 @@ class StateFolder:
     def _seconds(self, ends: list[float]) -> float | None:
         """Return how long any member was at work."""
         total = covered = 0.0
-        for attempt, end in zip(self.attempts, ends):  # noqa: B905
+        for attempt, end in zip(self.attempts, ends, strict=True):
             total += max(0, end - max(covered, attempt["started"]))
             covered = max(covered, end)
         return total if self.attempts else None
@@ -200,7 +200,7 @@ class StateFolder:
     def _total(self, rate: str, ends: list[float]) -> float | None:
         """Return the sum of what the members have by the hour, or None if any is not known."""
         total = 0.0
-        for attempt, end in zip(self.attempts, ends):  # noqa: B905
+        for attempt, end in zip(self.attempts, ends, strict=True):
             record: Any = self.records.get(attempt["generation"], {})
             hourly = record.get("roles", {}).get(attempt["member"].rpartition("-")[0], {}).get(rate)
             if hourly is None:

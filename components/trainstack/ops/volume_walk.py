@@ -1,8 +1,10 @@
-"""Lists what a copy is made of. A link that stays inside the source is kept, and one that leaves it is followed."""
+"""Walks folders. In a copy, a link that stays inside the source is kept, and one that leaves it is followed."""
 
 from __future__ import annotations
 
+import contextlib
 import errno
+import math
 import os
 import re
 import stat
@@ -115,6 +117,24 @@ class Walk:
 
     def _is_left_out(self, path: str) -> bool:
         return _is_private(path) or os.path.exists(os.path.join(path, self._mark))
+
+
+def entries_below(folder: str, depth: float = math.inf) -> Iterator[os.DirEntry[str]]:
+    """Yield all that lies below a folder. No link is followed, not even the folder itself."""
+    pending = [] if os.path.islink(folder) else [(folder, 1)]
+    while pending:
+        path, level = pending.pop()
+        with contextlib.suppress(OSError), os.scandir(path) as entries:
+            for entry in entries:
+                yield entry
+                if level < depth and entry.is_dir(follow_symlinks=False):
+                    pending.append((entry.path, level + 1))
+
+
+def size_of(entry: os.DirEntry[str]) -> int:
+    with contextlib.suppress(OSError):
+        return entry.stat(follow_symlinks=False).st_size if entry.is_file(follow_symlinks=False) else 0
+    return 0
 
 
 def is_within(path: str, folder: str) -> bool:

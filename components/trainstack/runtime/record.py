@@ -8,12 +8,15 @@ from __future__ import annotations
 
 import contextlib
 import os
+import zlib
 
 from .spec import LaunchSpec
 
 RECORD_VARIABLE, NODE_VARIABLE = "TRAINSTACK_RECORD", "TRAINSTACK_NODE"
 # Empty files, which a full volume still takes.
 PRUNED, CHECKPOINTS_PRUNED = "pruned", "pruned-checkpoints"
+# In the stack's folder. It has an empty file for each time that a run was started or pruned.
+CHANGES = ".cache/changes"
 
 
 def keep_record(spec: LaunchSpec, text: str | None) -> None:
@@ -22,10 +25,22 @@ def keep_record(spec: LaunchSpec, text: str | None) -> None:
     if text and not os.path.exists(path):
         write_whole(path, text)
     if spec.is_leader:
-        # `prune` takes the first time for the run's last use, and `runs` the second as a sign to look again.
+        # `prune` takes the first time for the run's last use, and deletes nothing once the second has moved.
         for each in (path, spec.state_dir):
             with contextlib.suppress(OSError):
                 os.utime(each)
+        note_change(spec.state_dir)
+
+
+def note_change(state_dir: str) -> None:
+    """Tell `runs` to read this run again, if it keeps a cache. Asking each of thousands of runs takes long on NFS."""
+    with contextlib.suppress(OSError, ValueError):
+        stack_folder, _, job, run = state_dir.rsplit("/", 3)
+        open(f"{stack_folder}/{CHANGES}/{change_key(f'{job}/{run}')}.{os.urandom(4).hex()}", "x").close()
+
+
+def change_key(run_id: str) -> str:
+    return f"{zlib.crc32(os.fsencode(run_id)):08x}"
 
 
 def write_whole(path: str, text: str) -> None:

@@ -11,6 +11,7 @@ outputs:
       data_dir: /project/.trainstack/volume/data
       job: train
       log_dir: /project/.trainstack/volume/lab/quickstart/logs/train/f36c8610
+      metric: {goal: max, name: eval/accuracy}
       objects: [train-83c9118060]
       output_dir: /project/.trainstack/volume/lab/quickstart/output/train/f36c8610
       params: {lr: 0.04}
