@@ -88,6 +88,7 @@ def _rows(new_stack: Callable[[], ClusterStack]) -> Iterator[Row]:
         "tensorboard": {"host": "bench.example.test", "image": "test.local/absent:1"},
     }
     yield Row("`pulumi preview`, one experiment", *previews(prepared(one), prepared(one, list)))
+    yield _preview_of_an_edit(prepared(one), prepared(one, list))
     yield Row(
         "`pulumi up`, one experiment",
         *medians(lambda: first_up(prepared(one)), lambda: first_up(prepared(one, list))),
@@ -96,6 +97,19 @@ def _rows(new_stack: Callable[[], ClusterStack]) -> Iterator[Row]:
     yield Row("`pulumi up`, 100 workers", *medians(*ups, repeats=3))
     yield Row("`pulumi preview`, 1,000 workers", *previews(prepared(group(1000)), prepared(group(2))))
     yield _edit_to_first_line(new_stack(), new_stack())
+
+
+def _preview_of_an_edit(ours: ClusterStack, bare: ClusterStack) -> Row:
+    """Both are up, and get other code. Ours then reads the cluster, to say which run that abandons."""
+    for stack in ours, bare:
+        stack.pulumi(*UP)
+        stack.file.write_text(stack.file.read_text().replace("code: trainer", "code: scripts"))
+    objects = list(yaml.safe_load_all(bare.trainstack("render", bare.name).stdout))
+    (bare.folder / "objects.json").write_text(json.dumps(objects))
+    assert "would be abandoned" in ours.pulumi("preview").output
+    times = timed(lambda: ours.pulumi("preview"), lambda: bare.pulumi("preview"))
+    ours.remove(), bare.remove()
+    return Row("`pulumi preview`, a code edit to a live run", *times)
 
 
 def _job_per_worker(objects: Objects) -> Objects:

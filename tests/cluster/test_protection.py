@@ -66,3 +66,44 @@ class TestPins(Pins):
         stack.trainstack("stop")
         stack.trainstack("retry")
         until(lambda: stack.console().count("old code") == 3)
+
+
+PROGRAM = """
+import pulumi, pulumi_kubernetes as k8s
+from trainstack import Experiment, ExperimentConfig, JobConfig, TrainingJob
+
+# As the outputs of a cluster and an image that this program makes: unknown in its first preview.
+made = k8s.core.v1.ConfigMap(
+    "made",
+    metadata={"name": "made", "namespace": %(namespace)r},
+    opts=pulumi.ResourceOptions(provider=k8s.Provider("first", context=%(context)r)),
+).metadata.uid
+provider = k8s.Provider("cluster", kubeconfig=made.apply(lambda _: %(kubeconfig)r))
+job = dict(code="scripts", command="python3 tick.py")
+jobs = {name: JobConfig(image=%(image)r, **job) for name in %(jobs)r}
+config = ExperimentConfig(edition=2, cluster={"kind": "kubernetes"}, storage=%(storage)r, tensorboard=False, jobs=jobs)
+experiment = Experiment("experiment", config, pulumi.ResourceOptions(providers=[provider]))
+experiment.export()
+image = made.apply(lambda _: %(image)r)
+TrainingJob("beside", JobConfig(**job, env=%(env)r), volume=experiment.volume, image=image, edition=2)
+"""
+
+
+def test_a_program_that_makes_its_cluster_and_has_a_job_beside_its_experiment(stack, namespace):
+    def program(jobs, env):
+        kubeconfig = stack.cluster.kubectl("config", "view", "--raw", "--minify", "--flatten")
+        place = {"namespace": namespace, "context": stack.cluster.context, "kubeconfig": kubeconfig}
+        given = {"image": stack.image, "storage": stack.base["storage"], "jobs": jobs, "env": env}
+        stack.write_program(PROGRAM % (place | given))
+
+    program(["train"], {})
+    stack.pulumi("up", "--yes")
+    stack.read_outputs()
+    until(lambda: stack.running_jobs() == {"train", "beside"})
+    stack.assert_up_changes_nothing()
+    program([], {})
+    assert re.search(f"{ABANDONED}the job is removed", refused(stack))
+    program(["train"], {"A": "1"})
+    before = stack.conditions()
+    assert re.search(r"beside/\w+ has run for .*`env.A` differs", refused(stack))
+    assert stack.conditions() == before

@@ -11,8 +11,9 @@ import yaml
 from trainstack.config.spelled import Spelled
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+# A word, a path, or a digest that no reader takes for a number.
 _PLAIN = re.compile(
-    r"(?!(?i:true|false|null|yes|no|on|off|y|n)$)([A-Za-z_/][\w./-]*|\.\.?(/[\w./-]*)?|\d+[acdf][0-9a-f]*)",
+    r"(?!(?i:true|false|null|yes|no|on|off|y|n)$)([A-Za-z_/][\w./-]*|\.\.?(/[\w./-]*)?|(?=\w*[acdf])[0-9a-f]+)",
     re.ASCII,
 )
 _ANCHOR = re.compile(r"&\S+\s+")
