@@ -91,7 +91,8 @@ class History:
         script.write_text(script.read_text().removesuffix("# tuned\n"))
         assert up(0.1) == names[0]
         assert f"were pruned; `trainstack retry train/{names[0]} --fresh`" in stack.wait(check=False).stderr
-        stack.trainstack("retry", f"train/{names[0]}", "--fresh")
+        assert "cannot resume" in stack.trainstack("retry", check=False).stderr
+        stack.trainstack("retry", names[0][:5], "--fresh")
         stack.wait()
         assert (stack.path("checkpoints") / "weights.bin").exists()
         assert [run["metrics"]["score"] for run in listed(stack)] == [1, 2, 3, 4, 5, 1]

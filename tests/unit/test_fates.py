@@ -8,6 +8,7 @@ import pytest
 from tests.support.git import commit
 from tests.unit.conftest import CLUSTER
 from trainstack.deploy.lookouts import as_planned
+from trainstack.k8s.live.lookout import seen_in_jobs
 from trainstack.ops.fates import Planned, refusal, sentences
 from trainstack.plan.record import records_of
 from trainstack.resources import resources_of
@@ -103,3 +104,18 @@ def test_code_that_cannot_be_read_is_compared_through_git(fates, lab):
     assert [fate.why for fate in found] == [f"its code differs{detail}"]
     text = refusal(found, fates.planned, "dev")
     assert "`trainstack pin train -s dev`" in text and '`run: "010"`' in text
+
+
+def test_the_refusal_names_every_job_to_pin_along_a_chain(fates, lab):
+    jobs = {"prepare": {}, "train": {"after": "prepare"}, "apart": {}}
+    found = fates(jobs, jobs, edit=lambda: lab.write("src/README.md", "new"))
+    text = refusal([fate for fate in found if fate.run.job == "train"], fates.planned, "dev")
+    assert "`trainstack pin prepare -s dev`, `trainstack pin train -s dev`\n" in text
+
+
+def test_a_job_that_was_started_and_suspended_again_is_going(lab):
+    (job,) = [
+        each.body for each in resources_of(lab.on_cluster(maxParallel=1, sweep={"a": [1]})) if each.trains
+    ]
+    started = job | {"status": {"startTime": "2026-01-01T00:00:00Z"}}
+    assert [seen_in_jobs([each])[0].phase for each in (job, started)] == ["waiting", "going"]

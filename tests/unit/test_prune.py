@@ -3,9 +3,11 @@
 import shutil
 
 import pytest
+from typer.testing import CliRunner
 
 from tests.support.events import scalar
 from tests.support.volumes import write
+from trainstack.cli import app
 from trainstack.cli import prune as command
 
 
@@ -83,6 +85,22 @@ def test_a_run_stays_that_the_file_makes_or_names(past, old):
         past.lab.experiment_file({"edition": 2, "jobs": {"train": job | keys}})
         printed, gone = deleted(past, "--yes")
         assert "is kept: the stack's file" in printed and not gone
+
+
+@pytest.mark.parametrize("name", [None, "base"])
+def test_a_run_stays_that_a_live_run_reads_whatever_the_file_says_now(past, name):
+    old = past.train(**{"run": name} if name else {})
+    past.going(params={"start": old}, env={"FROM": f"{past.path('checkpoints', '')}/{{{{ params.start }}}}"})
+    past.lab.experiment_file({"edition": 2})
+    printed, gone = deleted(past, "--yes")
+    assert "names it" in printed and not gone
+
+
+def test_nothing_goes_while_the_file_has_a_mistake_or_an_age_no_unit(past, old):
+    assert deleted(past, "--older-than=400d", "--yes")[1] == set()
+    assert CliRunner().invoke(app, ["prune", "-s", "dev", "--older-than=30"]).exit_code == 2
+    past.lab.write("stacks/dev.experiment.yaml", "edition: 2\njobs: {train: {comand: x}}")
+    assert "did you mean `command`" in past.error("prune", "--yes")
 
 
 def test_a_run_stays_that_is_used_while_the_question_is_open(past, old, monkeypatch):

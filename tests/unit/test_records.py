@@ -49,6 +49,28 @@ def test_code_is_dirty_if_what_ships_differs_from_the_commit(lab, edit, dirty):
     assert (seen["commit"], seen["dirty"]) == (head, dirty)
 
 
+def test_ignored_files_that_ship_are_dirty(lab):
+    lab.write(".gitignore", "made/\n")
+    lab.write("made/train.py", "")
+    commit(lab.root)
+    assert record(lab.on_cluster(code="made"))["dirty"] is True
+
+
+@pytest.mark.parametrize(
+    ("url", "recorded"),
+    [
+        *((f"pg://me:{password}@db/x", "pg://[secret]@db/x") for password in ("p$ss", "p/ss", "p@ss")),
+        ("https://token@example.com/a", "https://[secret]@example.com/a"),
+        ("git+ssh://git@example.com/a@main", None),
+        ("git+https://example.com/a@main", None),
+        ("https://me:${TOKEN}@example.com", None),
+    ],
+)
+def test_a_login_in_a_url_is_withheld(lab, url, recorded):
+    env = record(lab.on_cluster(env={"A": url, "PGPASSWORD": "x"}))["config"]["env"]
+    assert env == {"A": recorded or url, "PGPASSWORD": "[secret]"}
+
+
 def test_the_commit_is_that_of_ref_and_none_outside_git(lab):
     assert record(lab.on_cluster(code="src"))["commit"] is None
     git(lab.root, "init")

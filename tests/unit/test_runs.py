@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 from kubernetes.config import kube_config
@@ -11,6 +12,7 @@ from rich.cells import cell_len
 
 from tests.stored.releases import recorded
 from tests.support.events import scalar
+from tests.support.git import commit
 from tests.support.volumes import write
 from trainstack import ClusterConfig, ConfigError
 from trainstack.k8s.live.kubeconfig import own_context
@@ -189,6 +191,30 @@ def test_two_runs_differ_in_settings_and_code(past):
     assert "is not on the volume" in past.run("show", one, other).stdout
 
 
+def test_a_resumed_run_keeps_its_commit_and_shows_its_earlier_settings(past):
+    head = commit(past.lab.root)
+    name = past.train(command="false", retries=1)
+    past.train(command="false", code={"path": "src", "pin": past.listed()[0]["code"]}, retries=2)
+    assert [(run["run"], run["commit"], run["dirty"]) for run in past.listed()] == [(name, head, False)]
+    assert " it had:\n  retries  1\n" in past.run("show", name).stdout
+
+
+def test_runs_that_differ_in_a_withheld_value_are_not_called_the_same(past):
+    names = [past.train(env={"PAD_TOKEN": value}) for value in "ab"]
+    assert "a withheld value" in past.run("show", *names).stdout
+
+
+def test_a_current_run_takes_the_name_that_the_table_gives_it(volume):
+    volume.add_runs(2)
+    runs = [replace(run, run=f"lr-{n}-abc{n}1234") for n, run in enumerate(volume.outputs.runs)]
+    volume.outputs = replace(volume.outputs, runs=runs)
+    for name in ("train/abc11234", "abc1", "lr-1"):
+        assert [run["run"] for run in json.loads(volume.run("status", "--json", name).stdout)] == [
+            "lr-1-abc11234"
+        ]
+    assert "no job or run" in volume.error("stop", "abc")
+
+
 def test_a_run_is_named_by_a_prefix_of_its_name_or_fingerprint(past):
     past.train(run="first", params={"loss": 1})
     past.train(run="final", params={"loss": 2})
@@ -209,10 +235,12 @@ def test_a_run_is_named_by_a_prefix_of_its_name_or_fingerprint(past):
     for source in (
         "output:fir/metrics.json",
         "output:train/first/metrics.json",
-        "output:train/fir/metrics.json",
+        "output:train/firs/metrics.json",
     ):
         past.run("cp", "--force", source, "copy.json")
         assert (past.lab.root / "copy.json").read_text() == '{"loss": 1}\n'
+    assert "No such file" in past.error("cp", "output:train/fir", "x")
+    assert "no job or run" in past.error("cp", "copy.json", "output:fir/x")
     past.run("cp", "output:train", "all")
     assert len(list((past.lab.root / "all").iterdir())) == 4
 

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from tests.unit.conftest import CLUSTER
-from trainstack.config.loading.yaml_edit import flow
+from trainstack.config.loading.yaml_edit import flow, with_key
 from trainstack.config.loading.yaml_file import read_yaml
 from trainstack.config.parameters import as_text, without_spelling
 from trainstack.config.project import Project
@@ -164,3 +164,8 @@ def test_a_value_of_set_arrives_as_typed(lab, typed, value):
     arrived = file.plan().jobs["again"].runs[0].params["a"]
     assert without_spelling(arrived) == value
     assert isinstance(value, str | list) or as_text(arrived) == typed
+
+
+def test_a_new_job_comes_after_the_last_ones_comments():
+    text = "jobs:\n  a:\n    command: x\n    # retries: 3\n# the end\n"
+    assert with_key(text, ("jobs", "b"), 1, {}) == text.replace("# the end", "  b: 1\n# the end")

@@ -50,9 +50,15 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         stop.stop,
         retry.retry,
         pin.pin,
-        rerun.rerun,
     ],
-    "On the volume, also with no stack up": [runs.runs, show.show, logs.logs, cp.cp, prune.prune],
+    "On the volume, also with no stack up": [
+        runs.runs,
+        show.show,
+        rerun.rerun,
+        logs.logs,
+        cp.cp,
+        prune.prune,
+    ],
 }
 for panel, commands in _PANELS.items():
     for command in commands:

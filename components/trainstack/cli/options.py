@@ -8,7 +8,6 @@ import typer
 
 from trainstack.config.problems import ConfigError, file_error
 from trainstack.config.project import Project, stack_name
-from trainstack.config.values import seconds
 from trainstack.ops.state import LiveError
 
 if TYPE_CHECKING:
@@ -30,13 +29,6 @@ Stack = Annotated[
 ]
 Job = Annotated[str | None, typer.Argument(help="A job, or one JOB/RUN; all by default.", show_default=False)]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
-
-def parse_duration(value: str) -> int:
-    try:
-        return seconds(value)
-    except ValueError as error:
-        raise typer.BadParameter(f"{value} {error}") from None
 
 
 def parse_role(text: str | None) -> tuple[str | None, int | None]:

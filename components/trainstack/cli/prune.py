@@ -1,5 +1,6 @@
 """`trainstack prune`."""
 
+import contextlib
 import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated
@@ -7,12 +8,20 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from trainstack.cli import table
-from trainstack.cli.options import Stack, connect, parse_duration
+from trainstack.cli.options import Stack, connect
 from trainstack.config.problems import printable
+from trainstack.config.values import seconds
 from trainstack.ops.state import LiveError
 
 if TYPE_CHECKING:
     from trainstack.ops.prune import Verdict
+
+
+def _age(value: str) -> int:
+    if not value.strip().isdigit():  # which elsewhere stands for seconds
+        with contextlib.suppress(ValueError):
+            return seconds(value, most_days=36500)
+    raise typer.BadParameter(f"{value} is not an age with its unit; write one such as 30d or 12h")
 
 
 def prune(
@@ -24,7 +33,7 @@ def prune(
     older_than: Annotated[
         int | None,
         typer.Option(
-            parser=parse_duration,
+            parser=_age,
             metavar="DURATION",
             help="Only runs that were last used so long ago, as 30d.",
         ),

@@ -23,7 +23,12 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def as_data(found: FoundRun) -> dict[str, Any]:
-    more = {"record": found.record, "attempts": found.attempts, "results": found.results}
+    more = {
+        "record": found.record,
+        "records": found.records,
+        "attempts": found.attempts,
+        "results": found.results,
+    }
     return run_data.as_data(found.listed) | more
 
 
@@ -36,7 +41,7 @@ def one_run(found: FoundRun, layout: Layout) -> Iterator[str]:
         yield f"It {_NO_RECORD}."
     values = {
         **_facts(found),
-        **settings(found),
+        **_settings(found),
         "files": layout.folder("{checkpoints,logs,output}", id_of(run)),
     }
     rows = []
@@ -44,6 +49,7 @@ def one_run(found: FoundRun, layout: Layout) -> Iterator[str]:
         first, *rest = _text(key, value).rstrip("\n").split("\n")
         rows += [(key, first), *(("", line) for line in rest)]
     yield from ("", *table.columns(rows))
+    yield from _earlier_settings(found)
     yield from _attempts(found.attempts)
     yield from _results(found)
 
@@ -54,7 +60,7 @@ def two_runs(one: FoundRun, other: FoundRun, code: Sequence[str]) -> Iterator[st
     yield from (
         printable(f"{name} {_NO_RECORD}.") for name, each in zip(names, pair, strict=True) if not each.record
     )
-    sides = [settings(each) for each in pair]
+    sides = [_settings(each) for each in pair]
     keys = dict.fromkeys([*sides[0], *sides[1]])
     if not (one.record and other.record):  # what only one of them tells need not differ
         keys = dict.fromkeys(key for key in keys if all(key in side for side in sides))
@@ -77,9 +83,31 @@ def two_runs(one: FoundRun, other: FoundRun, code: Sequence[str]) -> Iterator[st
         rows += [("", "", ""), *results[:_MOST_RESULTS]]
     yield from table.columns([("", *names), *rows])
     if is_same:
-        yield from ("", "Their settings and code are the same.")
+        same_work = one.listed["fingerprint"] == other.listed["fingerprint"]
+        unseen = (
+            "They differ in what their records do not tell: a withheld value, or the trials that they follow."
+        )
+        yield from ("", "Their settings and code are the same." if same_work else unseen)
     for line in [*long, *([""] if code else []), *code]:
         yield typer.style(printable(line.expandtabs()), fg=_COLOURS.get(line[:1]))
+
+
+def _settings(found: FoundRun) -> dict[str, object]:
+    if found.record:
+        return settings(found.record)
+    return {f"params.{name}": text for name, text in found.listed["params_text"].items()}
+
+
+def _earlier_settings(found: FoundRun) -> Iterator[str]:
+    """Yield what differed in the run's earlier generations, as before a resume or an edit under one `run`."""
+    now = _settings(found)
+    for generation, ended in {each["generation"]: each["ended"] for each in found.attempts}.items():
+        then = settings(found.records[generation]) if generation in found.records else now
+        rows = [
+            (f"  {key}", _text(key, then.get(key))) for key in then | now if then.get(key) != now.get(key)
+        ]
+        if rows:
+            yield from ("", f"Until {_moment(ended)} it had:", *table.columns(rows))
 
 
 def _facts(found: FoundRun) -> dict[str, str]:
@@ -147,7 +175,7 @@ def _results(found: FoundRun) -> Iterator[str]:
             table.sparkline(levels(series["points"], max(8, min(40, room)))),
         )
         if series
-        else (name, "-", "-", "the job's `metric`, which it has not written")
+        else (name, "-", "-", "the job's `metric`, of which it has written no number")
         for name, series in shown
     ]
     if rows:

@@ -10,7 +10,7 @@ from typing import Any
 from rich.cells import cell_len
 
 from trainstack.cli import table
-from trainstack.config.problems import printable
+from trainstack.config.problems import printable, suggest
 from trainstack.ops.comparison import differing_params, shown_metric
 from trainstack.ops.history import Listed, short_id
 
@@ -51,16 +51,22 @@ def runs_table(runs: Sequence[Listed], sort: str | None, everyone: bool, is_up: 
     for position, lines in enumerate(_fitted(rows, keys, width)):
         if position in titles:
             yield from ["", printable(titles[position])][not position :]
+        elif position and rows[position]["STATE"] == "STATE":
+            yield ""
         yield from lines
     legend = ["* current" if is_up else "* its job's latest; the stack is not up"]
     if any(run["dirty"] for run in runs) and "COMMIT" in keys:
         legend.append("+ differs from that commit")
     yield from ("", "   ".join(legend))
+    for job, name in names.items():
+        written = {each for run in by_job[job] for each in run["metrics"]}
+        if written and name not in written and not sort:
+            yield printable(f"No run of {job[1]} has written `{name}`; {suggest(name, sorted(written)[:20])}")
 
 
 def totals_table(rows: Sequence[Mapping[str, Any]], by: str) -> Iterator[str]:
     def total(row: Mapping[str, Any], key: str, unit: str = "") -> str:
-        return table.amount(row[key], unit) + "+" * bool(row[f"runs_without_{key}"])
+        return table.amount(row[key], unit) + "+" * bool(0 < row[f"runs_without_{key}"] < row["runs"])
 
     cells = [
         (
@@ -73,7 +79,7 @@ def totals_table(rows: Sequence[Mapping[str, Any]], by: str) -> Iterator[str]:
         for row in rows
     ]
     yield from table.columns([(by.upper(), "RUNS", "GPU HOURS", "COST", "SIZE"), *cells])
-    if any(row["runs_without_cost"] for row in rows):
+    if any(cell.endswith("+") for row in cells for cell in row[2:]):
         yield from ("", "+ and more, for runs with no record or no price")
 
 

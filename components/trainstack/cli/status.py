@@ -1,6 +1,8 @@
 """`trainstack status`."""
 
 import math
+import shutil
+import sys
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +11,7 @@ import typer
 
 from trainstack.cli.options import Job, Json, Stack, connect, print_json
 from trainstack.cli.table import columns, number, since
+from trainstack.config.problems import printable
 from trainstack.config.values import text
 from trainstack.ops.state import DeployedRun, LiveError, RunState
 
@@ -81,6 +84,10 @@ def _show_table(
     ]
     headings = ("RUN", "STATE", "AGE", "RESTARTS", "LAST OUTPUT", *["METRIC"] * has_metric, "PARAMS")
     header, *lines = columns([headings, *rows])
+    if sys.stdout.isatty() and max(map(len, [header, *lines])) > shutil.get_terminal_size().columns:
+        header, *lines = columns([row[:5] for row in (headings, *rows)])
+        below = (printable("  ".join(cell for cell in row[5:] if cell != "-")) for row in rows)
+        lines = [f"{line}\n    {more}".rstrip() for line, more in zip(lines, below, strict=True)]
     typer.echo(header if states else "the stack has no jobs")
     for state, line in zip(states, lines, strict=True):
         typer.echo(line)

@@ -1,6 +1,5 @@
 """Tables, and the words for numbers in them."""
 
-import math
 import time
 from collections.abc import Sequence
 
@@ -53,7 +52,9 @@ def size(count: float) -> str:
 def number(value: float | None) -> str:
     if value is None:
         return "-"
-    return f"{value:.0f}" if math.isfinite(value) and 1000 <= abs(value) < 1e9 else f"{value:.4g}"
+    if 0.999 < value < 1:  # where scores crowd
+        return f"{value:.6g}"
+    return f"{value:.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.4g}"
 
 
 def amount(value: float | None, unit: str = "") -> str:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from trainstack.cli.options import Job, Stack, connect, parse_duration
+from trainstack.cli.options import Job, Stack, connect
+from trainstack.config.values import seconds
 from trainstack.ops.state import LiveError, RunState
 
 if TYPE_CHECKING:
@@ -18,13 +19,20 @@ _MOST_TAILED = 8
 _PATIENCE_SECONDS = 300
 
 
+def _duration(value: str) -> int:
+    try:
+        return seconds(value)
+    except ValueError as error:
+        raise typer.BadParameter(f"{value} {error}") from None
+
+
 def wait(
     job: Job = None,
     stack: Stack = None,
     timeout: Annotated[
         int | None,
         typer.Option(
-            parser=parse_duration, metavar="DURATION", help="Give up after this long, with exit status 124."
+            parser=_duration, metavar="DURATION", help="Give up after this long, with exit status 124."
         ),
     ] = None,
 ) -> None:

@@ -176,7 +176,7 @@ def cpu_text(milli: int) -> str:
     return f"{milli}m" if milli % 1000 else str(milli // 1000)
 
 
-def seconds(value: object) -> int:
+def seconds(value: object, most_days: int = 365) -> int:
     """Parse a duration."""
     spelled = text(value).lower().replace(" ", "")
     part = r"(\d{1,9}(?:\.\d+)?)(d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?|$)"
@@ -185,7 +185,7 @@ def seconds(value: object) -> int:
     # In "1h30" the 30 could be minutes or seconds, so only a lone number may go without a unit.
     if re.fullmatch(f"(?:{part})+", spelled) and (spelled.isdigit() or spelled[-1].isalpha()):
         total = round(sum(float(number) * units[unit[:1]] for number, unit in re.findall(part, spelled)))
-    if not 0 < total <= 365 * 86400:
+    if not 0 < total <= most_days * 86400:
         raise ValueError("is not a duration between a second and a year; write one such as 90m, 2h or 1d12h")
     return total
 

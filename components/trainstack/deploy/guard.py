@@ -1,7 +1,7 @@
 """Says what an `up` would do to the runs that are there, and refuses to abandon a protected one. It only reads."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any, cast
 
@@ -20,6 +20,7 @@ from trainstack.plan.context import StackContext
 from trainstack.plan.jobs import JobPlan
 from trainstack.resources import Resource, run_objects
 from trainstack.runtime.formats import OutputsJson
+from trainstack.runtime.record import why_pruned
 
 Jobs = Mapping[str, JobPlan]
 
@@ -60,6 +61,8 @@ class Guard:
         namespace = None
         if context.local:
             places.append(partial(LocalLookout, context))
+            for warning in check.pruned():
+                pulumi.warn(warning)
         elif await self._way.is_known():  # or this very `up` makes the cluster or its namespace
             kubeconfig, kubeconfig_context, namespace = cast(list[Any], await self._way.future())
             places.append(partial(ClusterLookout, context, kubeconfig, kubeconfig_context, namespace))
@@ -117,6 +120,13 @@ class _Check:
         return sentences(fates.values()), refusal(
             refused, self._planned, self._context.stack
         ) if refused else None
+
+    def pruned(self) -> Iterator[str]:
+        """Yield a sentence for each job that goes back to pruned runs. It reads the volume, and so only here."""
+        for job in self._jobs.values():
+            if pruned := [run.id for run in job.runs if why_pruned(run.state_dir)]:
+                subject = pruned[0] if len(pruned) == 1 else f"{len(pruned)} runs of {job.name}"
+                yield f"{subject} will fail, having been pruned; `trainstack retry` with --fresh trains again"
 
     def _is_ours(self, job: str) -> bool:
         """Whether the job is or was among these. A program may put others on the same volume."""

@@ -10,6 +10,7 @@ from trainstack.config.problems import suggest
 from trainstack.ops.history import FoundRun, Listed
 from trainstack.ops.stack import LiveStack
 from trainstack.ops.state import LiveError
+from trainstack.runtime.formats import RecordJson
 
 _HELD_OUT = re.compile("val|test", re.I)
 _LOWER_IS_BETTER = re.compile(r"loss|err|perplexity|(^|[^a-z])(r?mse|mae|[wc]er|ppl|fid)($|[^a-z])", re.I)
@@ -55,42 +56,45 @@ def differing_params(runs: Sequence[Listed]) -> list[str]:
 def totals(runs: Sequence[Listed], by: str) -> list[dict[str, Any]]:
     """Return what each team, stack or user has used, the most GPU hours first."""
     groups = defaultdict(list)
-    for run in runs:
+    for run in filter(
+        lambda run: run["used"], runs
+    ):  # one that waits has used nothing, and has no record yet
         groups[{"team": run["team"], "stack": run["folder"], "user": run["user"]}[by]].append(run)
     rows: list[dict[str, Any]] = [
         {
             by: name,
             "runs": len(group),
-            "gpu_hours": sum(run["gpu_hours"] or 0 for run in group),
-            "cost": sum(run["cost"] or 0 for run in group),
+            "gpu_hours": _sum([run["gpu_hours"] for run in group]),
+            "cost": _sum([run["cost"] for run in group]),
             "bytes": sum(run["bytes"] for run in group),
-            # Of those that have started. The sums leave them out.
-            "runs_without_gpu_hours": sum(run["gpu_hours"] is None and bool(run["used"]) for run in group),
-            "runs_without_cost": sum(run["cost"] is None and bool(run["used"]) for run in group),
+            # The sums leave them out.
+            "runs_without_gpu_hours": sum(run["gpu_hours"] is None for run in group),
+            "runs_without_cost": sum(run["cost"] is None for run in group),
         }
         for name, group in groups.items()
     ]
-    return sorted(rows, key=lambda row: (-row["gpu_hours"], -row["bytes"], row[by] or ""))
+    return sorted(rows, key=lambda row: (-(row["gpu_hours"] or 0), -row["bytes"], row[by] or ""))
 
 
-def settings(found: FoundRun) -> dict[str, object]:
+def _sum(values: Sequence[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return sum(known) if known else None
+
+
+def settings(record: RecordJson) -> dict[str, object]:
     """Return what a run was, by dotted key."""
-    record = found.record
-    values: dict[str, object] = {"params": found.listed["params_text"]}
-    if record:
-        config = record["config"] or {}
-        values |= config
-        values |= {
-            "image": record["image"],
-            "edition": record["edition"],
-            "code": found.listed["code"] or config.get("code"),
-            "user": record["user"],
-            "team": record["team"],
-            "labels": record["labels"],
-        }
-        values["after"] = {
-            job: record["after"].get(job, "all of its trials") for job in config.get("after", ())
-        }
+    config = record["config"] or {}
+    values = {
+        "params": record["params_text"],
+        **config,
+        "image": record["image"],
+        "edition": record["edition"],
+        "code": record["code"]["digest"] if record["code"] else config.get("code"),
+        "user": record["user"],
+        "team": record["team"],
+        "labels": record["labels"],
+        "after": {job: record["after"].get(job, "all of its trials") for job in config.get("after", ())},
+    }
     return dict(_flattened(values))
 
 

@@ -43,6 +43,8 @@ class Planned:
         self._by_params = {(run.job, run.settings["params"]): run for run in self.runs.values()}
         self._by_fingerprint = {run.launch["fingerprint"]: run for run in self.runs.values() if run.launch}
         self._code: dict[object, str] = {}
+        # The jobs whose code differs from that of their runs, once `fates` has seen those.
+        self.edited: set[str] = set()
 
     def keeps(self, run: str) -> bool:
         """Whether the run with this id goes on in its folders."""
@@ -51,6 +53,9 @@ class Planned:
     def fates(self, leaving: Sequence[SeenRun], lookout: Lookout) -> Iterator[Fate]:
         """Yield what becomes of the runs whose Jobs or processes would go, where that is worth a word."""
         changing = {run.job for run in leaving if not self.keeps(run.id) or not self._is_same_work(run)}
+        self.edited |= {
+            run.job for run in leaving if run.job in self.first and code_differs(run, self.first[run.job])
+        }
         for run in leaving:
             if kind := self._kind(run, lookout):
                 yield Fate(run, kind, self._why(run, changing, lookout))
@@ -129,12 +134,15 @@ def refusal(fates: Sequence[Fate], planned: Planned, stack: str) -> str:
         return ", ".join(f"`{shlex.join(['trainstack', name, job, '-s', stack])}`" for job in jobs)
 
     kept = [job for job in runs if job in planned.jobs]
-    edited = [job for job in kept if code_differs(runs[job], planned.first[job])]
+    followed = list(kept)
+    for job in followed:  # it grows as it is walked
+        followed += [earlier.name for earlier in planned.jobs[job].after if earlier.name not in followed]
+    edited = [job for job in planned.jobs if job in followed and job in planned.edited]
     named = [runs[job] for job in kept if not planned.jobs[job].config.sweep and not planned.moved]
     ways = [
         f"Let it go on with the code that it has: {commands('pin', edited)}"
         if edited
-        else "Let it go on: undo the edit. `trainstack pin` helps only where it is the job's own code that differs",
+        else "Let it go on: undo the edit. `trainstack pin` helps only where it is code that differs",
         f"End it, and keep its files: {commands('stop', runs)}",
     ]
     for run in named:

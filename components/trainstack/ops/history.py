@@ -42,7 +42,7 @@ class History:
             return found
         raise LiveError(f"`{job}` is no job on the volume; {suggest(job, {run['job'] for run in self.runs})}")
 
-    def named(self, text: str) -> list[Listed]:
+    def named(self, text: str, shortest: int = 1) -> list[Listed]:
         """Return the one run that a RUN stands for, or a job's current runs."""
         text = text.rstrip("/")
         if of_job := [run for run in self.runs if run["job"] == text]:
@@ -52,7 +52,7 @@ class History:
         found = [run for run in among if prefix in (run["run"], short_name(run))] or [
             run
             for run in among
-            if prefix
+            if len(prefix) >= shortest
             and any(
                 name.startswith(prefix) for name in (run["run"], short_name(run), run["fingerprint"] or "")
             )
@@ -74,6 +74,8 @@ class FoundRun:
 
     listed: Listed
     record: RecordJson | None
+    # That of each generation.
+    records: dict[str, RecordJson]
     # Each has an `ended` unless it is going, and a `text` that says how.
     attempts: list[dict[str, Any]]
     results: dict[str, Series]
@@ -138,7 +140,9 @@ def find_run(
             reply = session.reply()
     if reply["summary"] and with_results:
         run = cast(Listed, run | {key: reply["summary"][key] for key in ("metrics", "curves", "bytes")})
-    return FoundRun(run, reply["record"], reply["attempts"], reply["results"], reply["problems"])
+    return FoundRun(
+        run, reply["record"], reply["records"], reply["attempts"], reply["results"], reply["problems"]
+    )
 
 
 def runs_named(live: LiveStack, text: str | None) -> list[DeployedRun]:

@@ -80,6 +80,8 @@ def _ask_pulumi(project: Project, *arguments: str) -> str:
         cause = result.stderr.strip().removeprefix("error: ")
         if cause.endswith("failed to load checkpoint: EOF"):
             cause = f"{cause}. {_EMPTY_ATTRS}. {_KILLED}"
+        if cause.startswith("no stack selected"):
+            cause = "none is selected; name one with -s, or run `pulumi stack select`"
         kind = NotUp if cause.startswith("no stack named") else LiveError
         raise kind(f"Pulumi cannot read the stack: {cause}")
     return result.stdout

@@ -1,17 +1,16 @@
 """Chooses the runs that `prune` may delete."""
 
-import contextlib
 import json
-import re
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from trainstack.config.loading.stack import read_stack
 from trainstack.config.problems import ConfigError
+from trainstack.config.project import CONFIG_KEY, first_file
 from trainstack.ops.history import History, Listed, id_of, read_history, short_id
 from trainstack.ops.stack import LiveStack
 from trainstack.ops.state import LiveError
+from trainstack.plan.experiment import Plan
 from trainstack.planner import load_plan
 
 
@@ -31,9 +30,10 @@ class Verdict:
 
 def weigh(live: LiveStack, wanted: Sequence[str], older_than: int | None, checkpoints: bool) -> list[Verdict]:
     """Return a verdict on each superseded run that is asked for and has files."""
+    plan = _plan_of(live)
     with live.target.keep_volume():
         history = read_history(live)
-        needed = _needed(live, history)
+        needed = _needed(live, plan, history)
         chosen = {id_of(run): run for text in wanted for run in _asked_for(history, text, needed)}
         runs = [
             run
@@ -42,20 +42,24 @@ def weigh(live: LiveStack, wanted: Sequence[str], older_than: int | None, checkp
             and time.time() - max(run["used"], run["ended"] or 0) >= (older_than or float("-inf"))
         ]
         return [
-            each for each in _ask(live, runs, needed, checkpoints) if each.files or each.kept or each.failed
+            each
+            for each in _ask(live, plan, runs, needed, checkpoints)
+            if each.files or each.kept or each.failed
         ]
 
 
 def delete(live: LiveStack, listed: Sequence[Verdict], checkpoints: bool) -> Iterator[Verdict]:
     """Delete what was listed, unless it has come to be needed since. Yield what became of each run."""
+    plan = _plan_of(live)
     with live.target.keep_volume():
         versions = {id_of(each.run): each.version for each in listed}
-        needed = _needed(live, read_history(live))
-        yield from _ask(live, [each.run for each in listed], needed, checkpoints, versions)
+        needed = _needed(live, plan, read_history(live))
+        yield from _ask(live, plan, [each.run for each in listed], needed, checkpoints, versions)
 
 
 def _ask(
     live: LiveStack,
+    plan: Plan | None,
     runs: Sequence[Listed],
     needed: dict[str, str],
     checkpoints: bool,
@@ -65,7 +69,10 @@ def _ask(
     by_id = {id_of(run): run for run in runs if id_of(run) not in needed}
     if by_id:
         folder = live.context.layout.folder()
-        with live.volume("prune", folder, list(by_id), list(needed), checkpoints, versions) as session:
+        written = json.dumps(plan and plan.document.data, default=str, ensure_ascii=False)
+        with live.volume(
+            "prune", folder, list(by_id), list(needed), written, checkpoints, versions
+        ) as session:
             for reply in session.replies():
                 yield Verdict(**{**reply, "run": by_id[reply["run"]]})
 
@@ -79,18 +86,29 @@ def _asked_for(history: History, text: str, needed: dict[str, str]) -> list[List
     return [run]
 
 
-def _needed(live: LiveStack, history: History) -> dict[str, str]:
+def _plan_of(live: LiveStack) -> Plan | None:
+    """Return the plan of the stack's file, or None for a program that has no such file."""
+    project, stack = live.context.project, live.context.stack
+    files = project.files_of(stack)
+    try:
+        return load_plan(project, stack)
+    except ConfigError as error:
+        pulumi_file = first_file(*files.pulumi)
+        in_pulumi_file = pulumi_file and CONFIG_KEY.encode() in pulumi_file.read_bytes()
+        own_file = first_file(*files.experiment, *files.python)
+        if not (in_pulumi_file or (own_file and not project.is_users_own(own_file))):
+            return None
+        cause = "the stack's file has mistakes, so it is not known which runs it needs"
+        raise LiveError(f"{cause}; mend them first:\n{error}") from None
+
+
+def _needed(live: LiveStack, plan: Plan | None, history: History) -> dict[str, str]:
     """Return why each run must stay, by its id."""
-    context, needed = live.context, {}
-    with contextlib.suppress(ConfigError):  # a program may have no file, and a file may be half edited
-        text = json.dumps(
-            read_stack(context.project, context.stack).document.data, default=str, ensure_ascii=False
-        )
-        for run in history.runs:
-            if (path := f"/{id_of(run)}") in text and re.search(rf"{re.escape(path)}(?![\w.-])", text):
-                needed[id_of(run)] = "the stack's file names its folder"
-        for job in load_plan(context.project, context.stack).jobs.values():
-            needed |= {run.id: "the stack's file makes this run" for run in job.runs}
+    needed = (
+        {run.id: "the stack's file makes this run" for job in plan.jobs.values() for run in job.runs}
+        if plan
+        else {}
+    )
     for run in history.runs:
         if run["state"] == "running":
             needed[id_of(run)] = "it is running"

@@ -9,6 +9,7 @@ from trainstack.ops.stack import LiveStack
 from trainstack.ops.state import LOST, DeployedRun, LiveError, RunState
 from trainstack.runtime.ordering import Fail, JobNode, Observed, Phase, decide, followers
 from trainstack.runtime.reasons import Failure, Reason
+from trainstack.runtime.record import WERE_PRUNED
 
 # How long a command waits for runs to stop. A pod on a dead node never does.
 STOP_SECONDS = 120
@@ -48,9 +49,13 @@ def retry(live: LiveStack, wanted: str | None, fresh: bool) -> tuple[list[Deploy
     decisions = decide(graph, afterwards)
     for run in runs:
         decision = decisions[run.id]
-        if isinstance(decision, Fail) and wanted in (None, run.job, run.id):
+        if isinstance(decision, Fail) and run.id in named:
             raise LiveError(f"{run.job} follows {decision.job}, which has not succeeded; retry that job")
         _refuse_if_busy(states[run.id])
+        if not fresh and WERE_PRUNED in (states[run.id].reason or ""):
+            raise LiveError(
+                f"{run.id} cannot resume, since its files {WERE_PRUNED}; name it, and add --fresh"
+            )
 
     suffix = _set_aside(live, runs) if fresh else ""
     live.target.restart(runs)

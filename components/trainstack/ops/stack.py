@@ -11,6 +11,9 @@ from trainstack.ops.target import LiveTarget
 from trainstack.ops.volume_session import Operation, VolumeSession
 from trainstack.plan.context import StackContext
 
+# Where a slip could be taken for a run's name, and would do harm.
+SHORTEST_PREFIX = 4
+
 
 @dataclass(frozen=True)
 class LiveStack:
@@ -33,9 +36,22 @@ class LiveStack:
         """Return all runs, or those of one job, or one `<job>/<run>`."""
         chosen = [run for run in self.outputs.runs if wanted in (None, run.job, run.id)]
         if wanted and not chosen:
+            chosen = self._abbreviated(wanted)
+        if wanted and not chosen:
             names = {run.id if "/" in wanted else run.job for run in self.outputs.runs}
             raise LiveError(f"`{wanted}` is no job or run of this stack; {suggest(wanted, names)}")
         return chosen
+
+    def _abbreviated(self, wanted: str) -> list[DeployedRun]:
+        """Return the one run whose name, or the hash that ends it, starts like this."""
+        job, _, prefix = wanted.rpartition("/")
+        found = [
+            run
+            for run in self.outputs.runs
+            if job in ("", run.job)
+            and any(name.startswith(prefix) for name in (run.run, run.run.rpartition("-")[2]))
+        ]
+        return found if len(found) == 1 and len(prefix) >= SHORTEST_PREFIX else []
 
     def followed_by(self, runs: Sequence[DeployedRun]) -> list[DeployedRun]:
         """Return the other runs that these wait for, directly or through others."""

@@ -3,11 +3,12 @@
 import contextlib
 import os
 import posixpath
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from trainstack.ops.history import NoSuchRun, id_of, read_history, short_id
-from trainstack.ops.stack import LiveStack
+from trainstack.ops.stack import SHORTEST_PREFIX, LiveStack
 from trainstack.ops.state import LiveError
 from trainstack.ops.volume_ignore import Exclusions, check_patterns
 from trainstack.ops.volume_receive import receive_copy
@@ -104,13 +105,14 @@ def _in_run(live: LiveStack, kind: str, text: str, is_source: bool) -> str:
         if not is_source or _exists(live, path):
             return path
     history = read_history(live)
-    runs = history.named(first)
+    runs = history.named(first, shortest=1 if is_source else SHORTEST_PREFIX)
     path = path_among(runs[0]["job"], [run["run"] for run in runs], inner)
     # A file of the current run goes before a past run whose name starts the same.
     if second and runs[0]["job"] == first and is_source and not _exists(live, path):
         with contextlib.suppress(NoSuchRun):
-            runs = history.named(f"{first}/{second}")
+            runs = history.named(f"{first}/{second}", SHORTEST_PREFIX)
             path = posixpath.join(folder(kind, id_of(runs[0])), innermost).rstrip("/")
+            print(f"{first}/{second} stands for the run {id_of(runs[0])}", file=sys.stderr)
     if is_source and len(runs) == 1 and runs[0]["pruned"] in ("files", kind):
         what = f"the {runs[0]['pruned']} of {short_id(runs[0])} were pruned"
         raise LiveError(f"{what}; `trainstack show` has its record, and `trainstack rerun` repeats it")

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import glob
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from typing import Any
 
 from trainstack.ops.volume_runs import KEPT_RESULTS, KINDS, StackFolder
-from trainstack.ops.volume_summary import RunFolders
+from trainstack.ops.volume_summary import RunFolders, read_json
 from trainstack.ops.volume_walk import entries_below, is_within, size_of
 from trainstack.ops.volume_wire import Wire, explain
 from trainstack.runtime.markers import Holder, Lease
@@ -17,6 +19,8 @@ from trainstack.runtime.record import CHECKPOINTS_PRUNED, PRUNED, note_change, w
 
 # How deep `data/` is searched for links into runs. It may hold millions of files.
 _DATA_DEPTH = 2
+# What a run's name ends in, unless it has a `run`.
+_HASH = re.compile(r"(?<![0-9a-f])[0-9a-f]{8}(?![0-9a-f])")
 
 
 class _Kept(Exception):
@@ -28,11 +32,13 @@ def prune(
     folder: str,
     runs: list[str],
     kept: list[str],
+    written: str,
     checkpoints: bool,
     listed: dict[str, int] | None,
 ) -> None:
     """Say of each run what would be deleted, or why it is kept. `kept` are the runs that must stay whole.
 
+    `written` is the stack's file as JSON.
     With `listed`, which has each run's `version` from such an answer, delete it.
     """
     top = os.path.realpath(os.path.dirname(os.path.dirname(folder)))
@@ -44,11 +50,20 @@ def prune(
         for kind in KINDS:
             needed.update(_link_targets(RunFolders(real, *run.split("/")).of(kind), float("inf"), run))
     linked = {parent: who for target, who in needed.items() for parent in _with_parents(target)}
+    readers = {written: "the stack's file"}
+    for run in kept:
+        for path in glob.glob(f"{glob.escape(f'{real}/runs/{run}')}/records/*.json"):
+            record = read_json(path) or {}
+            told = [record.get(key) for key in ("config", "params_text", "after")]
+            readers.setdefault(json.dumps(told, ensure_ascii=False), run)
+    hashes = {each: who for text, who in reversed(readers.items()) for each in _HASH.findall(text)}
     for run in runs:
         folders = RunFolders(real, *run.split("/"))
         try:
             if is_within(real, os.path.realpath(data)):
                 raise _Kept("it lies in data/")
+            if who := _who_names(folders, readers, hashes):
+                raise _Kept(f"{who} names it")
             answer = _look_at(folders, checkpoints, linked)
             if listed is not None:
                 if answer["version"] != listed[run]:
@@ -61,6 +76,18 @@ def prune(
             wire.send(run=run, failed=explain(error))
         wire.flush()
     wire.send(end=True)
+
+
+def _who_names(folders: RunFolders, readers: dict[str, str], hashes: dict[str, str]) -> str | None:
+    """Return who may read a run's files, going by their settings. A path may be put together from a parameter."""
+    if _HASH.fullmatch(folders.run.rpartition("-")[2]):
+        return hashes.get(folders.run[-8:])
+    job, name = re.escape(folders.job), re.escape(folders.run)
+    path = re.compile(rf"(/{job}|\.\.)/{name}(?![\w.-])")
+    for text, who in readers.items():
+        if path.search(text) or (f'"{folders.run}"' in text and re.search(rf"(/{job}|\.\.)/[{{$]", text)):
+            return who
+    return None
 
 
 def _doomed(folders: RunFolders, checkpoints: bool) -> list[str]:

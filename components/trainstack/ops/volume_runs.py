@@ -60,7 +60,7 @@ def send_run(wire: Wire, folder: str, job: str, run: str, with_results: bool) ->
     """Send all that is known of one run, read afresh."""
     stack, folders = StackFolder(folder), RunFolders(folder, job, run)
     if not os.path.isdir(folders.of("runs")):
-        wire.send(record=None, attempts=[], results={}, problems=[], summary=None)
+        wire.send(record=None, records={}, attempts=[], results={}, problems=[], summary=None)
         return
     state = stack.state_of(folders)
     attempts = []
@@ -72,7 +72,14 @@ def send_run(wire: Wire, folder: str, job: str, run: str, with_results: bool) ->
     if with_results:
         _complete(summary, folders, results)
         stack.forget(folders)
-    wire.send(record=state.record, attempts=attempts, results=results, problems=problems, summary=summary)
+    wire.send(
+        record=state.record,
+        records=state.records,
+        attempts=attempts,
+        results=results,
+        problems=problems,
+        summary=summary,
+    )
 
 
 def send_metrics(wire: Wire, folder: str, wanted: list[list[str]]) -> None:

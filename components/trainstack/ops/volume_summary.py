@@ -100,7 +100,11 @@ class StateFolder:
     @property
     def record(self) -> RecordJson | None:
         """That of the generation which ran last."""
-        return self.records.get(self.attempts[-1]["generation"]) if self.attempts else None
+        if self.attempts:
+            return self.records.get(self.attempts[-1]["generation"])
+        # With no attempt at all, a record only tells who went back to a finished run of release 0.1.0.
+        by_time = sorted(self.records, key=lambda name: self._record_times.get(f"{name}.json", 0))
+        return self.records[by_time[-1]] if by_time and "attempts" in self._names else None
 
     def end_of(self, attempt: AttemptJson) -> float | None:
         """Return when the attempt ended, also if it was killed outright. None while it goes on."""
@@ -114,6 +118,12 @@ class StateFolder:
     def summary(self) -> Summary:
         record, run = self.record, self._folders.run
         known: Any = record or {}
+        # A job that has been pinned since knows no commit.
+        code = _digest(known)
+        origins = (
+            each for each in (known, *self.records.values()) if _digest(each) == code and each.get("commit")
+        )
+        origin: Any = next(origins, {})
         state, reason = self._outcome()
         markers = {name: at for name, at in self._times().items() if name.startswith("succeeded-")}
         ends = [self.end_of(each) or time.time() for each in self.attempts]
@@ -144,9 +154,9 @@ class StateFolder:
             "seconds": self._seconds(ends),
             "gpu_hours": self._total("gpus", ends),
             "cost": self._total("price", ends),
-            "code": (known.get("code") or {}).get("digest"),
-            "commit": known.get("commit"),
-            "dirty": known.get("dirty"),
+            "code": code,
+            "commit": origin.get("commit"),
+            "dirty": origin.get("dirty"),
             "user": known.get("user"),
             "team": known.get("team"),
             "labels": known.get("labels", {}),
@@ -232,6 +242,10 @@ class StateFolder:
         with contextlib.suppress(OSError):
             return os.listdir(f"{self._path}/{inner}") if inner in self._names else []
         return []
+
+
+def _digest(record: Any) -> str | None:
+    return (record.get("code") or {}).get("digest")
 
 
 def ending_of(attempt: AttemptJson) -> str:

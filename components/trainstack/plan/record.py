@@ -18,8 +18,9 @@ from trainstack.plan.launch import shipped
 from trainstack.runtime.formats import WITHHELD, RecordJson
 
 # Other teams may read the volume, so what looks like a secret is withheld even where it was typed in clear.
-_SECRET_NAME = re.compile(r"(^|[_.-])(token|secret|password|passwd|pass|(api)?key|credentials?)$", re.I)
-_LOGIN_IN_URL = re.compile(r"(?<=://)[^/\s@$]+(?=@)")
+_SECRET_NAME = re.compile(r"((^|[_.-])(token|pass|(api)?key|credentials?)|secret|password|passwd)$", re.I)
+# But for git's own user name, and a password that is a shell's variable.
+_LOGIN_IN_URL = re.compile(r"(?<=://)(?!git@|([^\s:/@]*:)?\$\{?\w+}?@)([^\s:/@]*:[^\s\"']*|[^\s/@]+)(?=@)")
 
 
 def records_of(job: JobPlan, context: StackContext) -> dict[str, RecordJson]:

@@ -15,6 +15,7 @@ from .spec import LaunchSpec
 RECORD_VARIABLE, NODE_VARIABLE = "TRAINSTACK_RECORD", "TRAINSTACK_NODE"
 # Empty files, which a full volume still takes.
 PRUNED, CHECKPOINTS_PRUNED = "pruned", "pruned-checkpoints"
+WERE_PRUNED = "were pruned"
 # In the stack's folder. It has an empty file for each time that a run was started or pruned.
 CHANGES = ".cache/changes"
 
@@ -70,4 +71,4 @@ def why_pruned(state_dir: str) -> str | None:
 
     what = "files" if PRUNED in names else "checkpoints"
     run = shlex.quote("/".join(state_dir.split("/")[-2:]))
-    return f"this run's {what} were pruned; `trainstack retry {run} --fresh` trains it again"
+    return f"this run's {what} {WERE_PRUNED}; `trainstack retry {run} --fresh` trains it again"

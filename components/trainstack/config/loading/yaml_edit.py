@@ -137,7 +137,8 @@ def _inserted(text: str, into: _Node, name: str, value: object) -> str:
     # Such text ends the file, and a line end would become part of it.
     if getattr(last.event, "style", None) in ("|", ">"):
         return text[: first.start] + lines.lstrip() + line_end + indent + text[first.start :]
-    rest_of_line = re.compile(r"[^\r\n]*").match(text, into.end)
+    # Comments that are indented further belong to the last key.
+    rest_of_line = re.compile(rf"[^\r\n]*((\r\n?|\n) {{{column + 1},}}#[^\r\n]*)*").match(text, into.end)
     at = rest_of_line.end() if rest_of_line else into.end
     return text[:at] + line_end + lines + text[at:]
 

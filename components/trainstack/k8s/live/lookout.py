@@ -111,7 +111,8 @@ def _phase(job: Object) -> Phase:
         return "succeeded"
     if job_failure(job):
         return "ended"
-    return "waiting" if is_suspended(job) else "going"
+    # One that a scheduler has suspended again has work to lose.
+    return "waiting" if is_suspended(job) and not job.get("status", {}).get("startTime") else "going"
 
 
 def _unescaped(text: str) -> str:

@@ -1,9 +1,9 @@
 """Which commit a job's code comes from, and whether it differs from that commit."""
 
 import os
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from trainstack.plan.code.git import GitError, commit_of, git, repository_of
+from trainstack.plan.code.git import GitError, commit_of, git, git_list, repository_of
 from trainstack.plan.code.packed import Code
 from trainstack.plan.context import StackContext
 from trainstack.plan.jobs import JobPlan
@@ -36,12 +36,12 @@ def _ask_git(job: JobPlan, context: StackContext) -> Provenance:
     if not top:
         return None, None
     commit = commit_of(top, source.ref if source and source.ref else "HEAD")
-    if job.code and job.code.listing.included:
-        return commit, True
     if source and source.ref:
-        return commit, False
+        return commit, bool(job.code and job.code.listing.included)
+    if job.code and _has_untracked(job.code, folder):
+        return commit, True
     status = git(
-        folder, "--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "-unormal", "--", "."
+        folder, "--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "-uno", "--", "."
     )
     config = job.edition.never_shipped(context.project)
     for row in status.split("\0")[:-1]:
@@ -51,10 +51,14 @@ def _ask_git(job: JobPlan, context: StackContext) -> Provenance:
     return commit, False
 
 
+def _has_untracked(code: Code, folder: Path) -> bool:
+    """Whether a file ships that git does not track, be it ignored. A link or a submodule stands for all below it."""
+    tracked = set(git_list(folder, "ls-files"))
+    untracked = (entry.name for entry in code.entries if entry.name not in tracked)
+    return any(tracked.isdisjoint(map(str, PurePosixPath(name).parents)) for name in untracked)
+
+
 def _counts(change: str, path: Path, folder: Path, code: Code | None) -> bool:
     if not code:
-        return change != "??"
-    # An untracked folder is listed as a whole, and may be the code's own or lie above it.
-    if "D" in change or folder.is_relative_to(path):
         return True
-    return bool(code.names_below(path.relative_to(folder).as_posix()))
+    return "D" in change or bool(code.names_below(os.path.relpath(path, folder)))
