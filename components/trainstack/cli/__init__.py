@@ -1,6 +1,11 @@
 """The `trainstack` command: what Pulumi lacks."""
 
+# ruff: noqa: E402
 import gc
+
+# What the imports make lives to the end, and the collector would walk it several times.
+gc.disable()
+
 import io
 import sys
 from collections.abc import Callable
@@ -31,6 +36,9 @@ from trainstack.cli.help import Command, Group
 from trainstack.cli.open import open_
 from trainstack.config.problems import ConfigError
 from trainstack.ops.state import LiveError
+
+gc.freeze()
+gc.enable()
 
 app = typer.Typer(
     help="Check, render and follow training experiments. Start and end them with `pulumi up` and `pulumi destroy`.",
@@ -83,8 +91,6 @@ def _options(
 
 
 def main() -> None:
-    # What the imports made lives to the end, and the collector would walk it several times on the way out.
-    gc.freeze()
     # Names and commands may hold any text, whatever the locale says.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
