@@ -19,6 +19,7 @@ jobs:
     metric: {{name: score, goal: max}}
     secrets: {{TOKEN: {{config: token}}}}
     memory: 200Mi
+    protectRunning: false
 """
 
 

@@ -113,12 +113,12 @@ class Notify:
 
             # Finished runs get new Jobs or processes, a run that is going is replaced, and one is retried.
             jobs["old"], jobs["good"] = sh("true", timeout="1h"), sh("true", timeout="1h")
-            jobs["lost"] = {**TICK, "params": {"edit": 1}}
+            jobs["lost"] = {**TICK, "params": {"edit": 1}, "protectRunning": False}
             up(stack, jobs, notify=notify)
             stack.wait("old")
             stack.wait("good")
             until(lambda: writers(stack.path("checkpoints", "lost")))
-            jobs["lost"] = sh("true")
+            jobs["lost"] = sh("true", protectRunning=False)
             up(stack, jobs, notify=notify)
             stack.trainstack("retry", "old-crash")
             expected += [("old-crash", "failed"), ("lost", "succeeded")]
