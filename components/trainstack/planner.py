@@ -123,7 +123,7 @@ def merged_document(source: StackSource, project: Project, stack: str) -> Docume
 
 def unplanned(project: Project, stack: str) -> tuple[ExperimentConfig, StackContext]:
     """Return a stack's config and where it runs. Mistakes in its other keys are passed over."""
-    document = _merged(read_stack(project, stack), project, stack)[0]
+    document = merged_document(read_stack(project, stack), project, stack)
     config, invalid, dropped = validate(document, ExperimentConfig)
     context = StackContext(project, stack, config.cluster, config.storage, folder=config.folder)
     found = [*cluster_problems(context), *storage_problems(context)] if config.jobs else []

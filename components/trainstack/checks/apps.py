@@ -65,7 +65,9 @@ def _folder_problems(tensorboard: TensorBoardPlan) -> Iterator[Problem]:
 def _bucket_problems(tensorboard: TensorBoardPlan, context: StackContext) -> Iterator[Problem]:
     config = tensorboard.config
     if not tensorboard.mirror:
-        forms = "s3://BUCKET/PATH, gs://BUCKET/PATH or https://ACCOUNT.blob.core.windows.net/CONTAINER/PATH"
+        forms = (
+            "s3://BUCKET/PATH, gs://BUCKET/PATH or https://ACCOUNT.blob.core.windows.net/MAIN_CONTAINER/PATH"
+        )
         yield Problem(("logdir",), f"is not a bucket's URL; write {forms}, with no `?`")
     for key in sorted(config.env.keys() & config.secrets.keys()):
         yield Problem(("secrets", key), "is also in `env`; keep one of the two")

@@ -12,7 +12,6 @@ import typer
 from trainstack.cli.options import Job, Json, Stack, connect, print_json
 from trainstack.cli.table import columns, number, since
 from trainstack.config.problems import printable
-from trainstack.config.values import text
 from trainstack.ops.state import DeployedRun, LiveError, RunState
 
 if TYPE_CHECKING:
@@ -129,5 +128,4 @@ def _show_gpu_usage(live: "LiveStack", as_json: bool) -> None:
 
 
 def _params(run: DeployedRun) -> str:
-    shown = {key: text(value) for key, value in run.params.items() if key not in run.params_text}
-    return " ".join(f"{key}={value}" for key, value in sorted((shown | run.params_text).items()))
+    return " ".join(f"{key}={value}" for key, value in sorted(run.spelled_params.items()))

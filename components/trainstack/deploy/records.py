@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from trainstack.deploy.program import is_real_update
-from trainstack.k8s.manifests.job import CONTAINER
 from trainstack.k8s.manifests.objects import literal
 from trainstack.plan.context import StackContext
 from trainstack.plan.jobs import JobPlan
 from trainstack.plan.record import records_of
 from trainstack.resources import ProcessResource, Resource
+from trainstack.runtime.formats import MAIN_CONTAINER
 from trainstack.runtime.record import NODE_VARIABLE, RECORD_VARIABLE
 
 # A variable holds 128 KiB at most.
@@ -49,7 +49,7 @@ def _in_job(job: dict[str, Any], record: str) -> dict[str, Any]:
     ]
     template = job["spec"]["template"]
     containers = [
-        {**each, "env": [*each.get("env", []), *env]} if each["name"] == CONTAINER else each
+        {**each, "env": [*each.get("env", []), *env]} if each["name"] == MAIN_CONTAINER else each
         for each in template["spec"]["containers"]
     ]
     template = {**template, "spec": {**template["spec"], "containers": containers}}

@@ -10,6 +10,7 @@ from trainstack.config.loading.yaml_edit import flow
 from trainstack.ops.differences import code_difference, code_differs, differ, differing_keys
 from trainstack.ops.seen import Lookout, SeenRun
 from trainstack.plan.jobs import JobPlan
+from trainstack.runtime.ordering import with_followed
 
 # `dropped` is for a run that only waits, and so has nothing to lose. `repeated` is for one that has finished.
 Kind = Literal["abandoned", "restarted", "dropped", "repeated"]
@@ -134,9 +135,8 @@ def refusal(fates: Sequence[Fate], planned: Planned, stack: str) -> str:
         return ", ".join(f"`{shlex.join(['trainstack', name, job, '-s', stack])}`" for job in jobs)
 
     kept = [job for job in runs if job in planned.jobs]
-    followed = list(kept)
-    for job in followed:  # it grows as it is walked
-        followed += [earlier.name for earlier in planned.jobs[job].after if earlier.name not in followed]
+    after = {name: [earlier.name for earlier in job.after] for name, job in planned.jobs.items()}
+    followed = with_followed(after, kept)
     edited = [job for job in planned.jobs if job in followed and job in planned.edited]
     named = [runs[job] for job in kept if not planned.jobs[job].config.sweep and not planned.moved]
     ways = [

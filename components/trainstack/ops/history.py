@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-from trainstack.config.parameters import as_text
 from trainstack.config.problems import suggest
 from trainstack.ops.stack import LiveStack
 from trainstack.ops.state import DeployedRun, LiveError, RunState
@@ -192,8 +191,7 @@ def _joined(live: LiveStack, runs: list[Listed], states: Sequence[RunState], fol
             run["ended"] = run["ended"] if state.ended else None
         if not run["siblings"]:
             run["params"] = deployed.params
-            spelled = {key: as_text(value) for key, value in deployed.params.items()}
-            run["params_text"] = spelled | deployed.params_text
+            run["params_text"] = deployed.spelled_params
     for run in by_id.values():
         run["metric"] = metrics.get(run["job"]) or run["metric"]
     return list(by_id.values())

@@ -10,6 +10,7 @@ from trainstack.ops.state import DeployedRun, LiveError
 from trainstack.ops.target import LiveTarget
 from trainstack.ops.volume_session import Operation, VolumeSession
 from trainstack.plan.context import StackContext
+from trainstack.runtime.ordering import with_followed
 
 # Where a slip could be taken for a run's name, and would do harm.
 SHORTEST_PREFIX = 4
@@ -56,8 +57,6 @@ class LiveStack:
     def followed_by(self, runs: Sequence[DeployedRun]) -> list[DeployedRun]:
         """Return the other runs that these wait for, directly or through others."""
         after = {run.job: run.after for run in self.outputs.runs}
-        jobs = list({job for run in runs for job in run.after})
-        for job in jobs:  # it grows as it is walked
-            jobs += [earlier for earlier in after.get(job, ()) if earlier not in jobs]
+        jobs = with_followed(after, {job for run in runs for job in run.after})
         own = {run.id for run in runs}
         return [run for run in self.outputs.runs if run.job in jobs and run.id not in own]

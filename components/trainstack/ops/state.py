@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from trainstack.config.parameters import as_text
+
 if TYPE_CHECKING:  # every command imports this module, the offline ones too
     from trainstack.runtime.formats import State
     from trainstack.runtime.reasons import Reason
@@ -39,6 +41,11 @@ class DeployedRun:
     @property
     def id(self) -> str:
         return f"{self.job}/{self.run}"
+
+    @property
+    def spelled_params(self) -> dict[str, str]:
+        """Every parameter as it was typed."""
+        return {key: as_text(value) for key, value in self.params.items()} | self.params_text
 
 
 @dataclass

@@ -18,8 +18,6 @@ from trainstack.plan.code.git import GitError
 from trainstack.plan.code.ignores import Ignores, ignores_of
 from trainstack.plan.identity import RUN_FOLDERS
 
-_FOLDERS = {kind: key for key, kind in RUN_FOLDERS.items()}
-
 
 def copy(
     live: LiveStack,
@@ -78,7 +76,7 @@ class _IgnoredByGit:
 def _on_volume(live: LiveStack, path: str, is_source: bool) -> str | None:
     """Where `volume:PATH`, `output:JOB` and the like lie. None for a path on this machine."""
     scheme, colon, rest = path.partition(":")
-    if not colon or scheme not in ("volume", *_FOLDERS):
+    if not colon or scheme not in ("volume", *RUN_FOLDERS.values()):
         return None
     if ".." in rest.split("/"):
         raise LiveError(f"{path} climbs with `..`; give the path from the top, as volume:PATH")

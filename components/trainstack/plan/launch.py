@@ -5,7 +5,7 @@ from trainstack.plan.jobs import JobPlan
 from trainstack.plan.roles import RolePlan
 from trainstack.plan.runs import Run
 from trainstack.plan.template import has_placeholder
-from trainstack.runtime.code import INDEX_SUFFIX
+from trainstack.runtime.code import ARCHIVE_SUFFIX, INDEX_SUFFIX
 from trainstack.runtime.formats import LaunchSpecJson, ShippedJson
 
 
@@ -13,7 +13,7 @@ def code_path(job: JobPlan, layout: Layout) -> str | None:
     """Return where the job's code is kept on the volume: its archive, or the index of its chunks."""
     if not job.code_digest:
         return None
-    return layout.folder("code", job.code_digest + (INDEX_SUFFIX if job.code_is_big else ".tar.gz"))
+    return layout.folder("code", job.code_digest + (INDEX_SUFFIX if job.code_is_big else ARCHIVE_SUFFIX))
 
 
 def shipped(job: JobPlan, layout: Layout) -> ShippedJson | None:

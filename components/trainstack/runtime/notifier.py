@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import calendar
 import json
 import time
 from typing import Iterator, Sequence
@@ -15,7 +14,7 @@ from .formats import LedgerJson, NotifyPlanJson
 from .history import Cause
 from .jobs import Job, has_succeeded, is_being_deleted, run_failure
 from .notices import GOING, GONE, STALLED, SUCCEEDED, Sighting, state_of, updated
-from .objects import Object, member_of, role_of
+from .objects import Object, epoch, member_of, role_of
 from .reasons import JOB_DELETED, Reason
 from .schedule import essentials
 
@@ -46,7 +45,7 @@ class Cluster:
 
     def load(self) -> LedgerJson:
         found = self._api.call("GET", self._ledger_path)
-        self._since = _epoch(found["metadata"]["creationTimestamp"])
+        self._since = epoch(found["metadata"]["creationTimestamp"])
         self._ledger_version = found["metadata"]["resourceVersion"]
         return ledger_in(found)
 
@@ -144,8 +143,4 @@ def _sighting(jobs: Sequence[Job | None], now: float) -> Sighting:
 def _ended(jobs: Sequence[Job | None], now: float) -> int:
     conditions = [each for job in jobs if job for each in job["status"]["conditions"]]
     times = [each.get("lastTransitionTime") for each in conditions if each["type"] in _ENDS]
-    return min(map(_epoch, filter(None, times)), default=int(now))
-
-
-def _epoch(timestamp: str) -> int:
-    return calendar.timegm(time.strptime(timestamp, "%Y-%m-%dT%H:%M:%SZ"))
+    return min(map(epoch, filter(None, times)), default=int(now))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import calendar
+import time
 from typing import Any, Dict
 
 from .formats import ROLE_LABEL
@@ -26,3 +28,7 @@ def condition(obj: Object, kind: str, status: str) -> Object | None:
 def container_statuses(pod: Object) -> list[Object]:
     """Return the status of each container, in the order in which they start."""
     return [*pod["status"].get("initContainerStatuses", []), *pod["status"].get("containerStatuses", [])]
+
+
+def epoch(timestamp: str) -> int:
+    return calendar.timegm(time.strptime(timestamp, "%Y-%m-%dT%H:%M:%SZ"))

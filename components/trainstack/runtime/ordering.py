@@ -103,6 +103,14 @@ def followers(graph: Sequence[JobNode], jobs: Collection[str]) -> set[str]:
     return found
 
 
+def with_followed(after: Mapping[str, Sequence[str]], jobs: Collection[str]) -> set[str]:
+    """Return these jobs, and those that they follow, directly or through others."""
+    found = list(jobs)
+    for job in found:  # it grows as it is walked
+        found += [earlier for earlier in after.get(job, ()) if earlier not in found]
+    return set(found)
+
+
 def _free_places(job: JobNode, states: Mapping[str, Observed]) -> int:
     if not job.max_parallel:
         return len(job.runs)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import calendar
-import time
 from typing import Iterator, Mapping, Sequence
 
 from .formats import ROLE_LABEL, ScheduledJobJson
@@ -20,6 +18,7 @@ from .jobs import (
     job_failure,
     run_failure,
 )
+from .objects import epoch
 from .ordering import Decision, Fail, JobNode, Observed, Phase, Start, decide
 
 # How long `trainstack retry` gets to make all of a run's Jobs again.
@@ -101,7 +100,7 @@ def _is_being_remade(jobs: Sequence[Job | None], now: float) -> bool:
 
 
 def _created(job: Job) -> float:
-    return calendar.timegm(time.strptime(job["metadata"]["creationTimestamp"], "%Y-%m-%dT%H:%M:%SZ"))
+    return epoch(job["metadata"]["creationTimestamp"])
 
 
 def _patch(job: Job | None, state: Observed, decision: Decision | None) -> Patch | None:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from trainstack.k8s.live.objects import Object, created, epoch
-from trainstack.k8s.manifests.job import CONTAINER
+from trainstack.runtime.formats import MAIN_CONTAINER
 
 
 class Event(NamedTuple):
@@ -77,7 +77,7 @@ class Clues:
 
     @cached_property
     def _started(self) -> _ByMember:
-        return self._by_member(f"reason=Started,involvedObject.fieldPath=spec.containers{{{CONTAINER}}}")
+        return self._by_member(f"reason=Started,involvedObject.fieldPath=spec.containers{{{MAIN_CONTAINER}}}")
 
     def _by_member(self, selector: str) -> _ByMember:
         found: _ByMember = {}

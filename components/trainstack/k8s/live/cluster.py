@@ -20,7 +20,6 @@ from trainstack.k8s.live.last_output import last_output
 from trainstack.k8s.live.ledger import read_ledger
 from trainstack.k8s.live.objects import UNFINISHED, Object, gpus_of, is_coordinated, slim_job, slim_pod
 from trainstack.k8s.live.remake import remake
-from trainstack.k8s.manifests.job import CONTAINER
 from trainstack.ops.lines import last_lines
 from trainstack.ops.outputs import StackOutputs
 from trainstack.ops.shell import Admit, ShellRequest
@@ -28,7 +27,14 @@ from trainstack.ops.state import DeployedRun, LiveError, RunState
 from trainstack.ops.target import GpuUsage, Tunnel
 from trainstack.ops.volume_session import Operation, VolumeSession
 from trainstack.plan.identity import slug
-from trainstack.runtime.formats import APP_LABEL, JOB_LABEL, ROLE_LABEL, SHELL_LABEL, STACK_LABEL
+from trainstack.runtime.formats import (
+    APP_LABEL,
+    JOB_LABEL,
+    MAIN_CONTAINER,
+    ROLE_LABEL,
+    SHELL_LABEL,
+    STACK_LABEL,
+)
 from trainstack.runtime.jobs import fail_patch, is_suspended
 from trainstack.runtime.notices import backlog_text
 from trainstack.runtime.reasons import STOPPED
@@ -98,7 +104,7 @@ class ClusterTarget:
         if not state.pod:
             return []
         try:
-            read, container = self.api.core.read_namespaced_pod_log, state.container or CONTAINER
+            read, container = self.api.core.read_namespaced_pod_log, state.container or MAIN_CONTAINER
             log = self.api.text(read, state.pod, self.api.namespace, container=container, tail_lines=lines)
             return last_lines(log, lines)
         except LiveError:  # not started yet, or gone

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from trainstack.k8s.live.api import Api, in_parallel
 from trainstack.k8s.live.objects import epoch
-from trainstack.k8s.manifests.job import CONTAINER
 from trainstack.ops.state import LiveError, RunState
+from trainstack.runtime.formats import MAIN_CONTAINER
 
 _MOST_PODS = 256
 # A node that is dead never answers.
@@ -31,7 +31,9 @@ def last_output(api: Api, states: Sequence[RunState]) -> dict[str, float]:
 def _last_line(api: Api, pod: str) -> float | None:
     options = {"tail_lines": 1, "timestamps": True, "limit_bytes": 64, "_request_timeout": _PATIENCE_SECONDS}
     try:
-        line = api.text(api.core.read_namespaced_pod_log, pod, api.namespace, container=CONTAINER, **options)
+        line = api.text(
+            api.core.read_namespaced_pod_log, pod, api.namespace, container=MAIN_CONTAINER, **options
+        )
         return epoch(line.partition(" ")[0])
     except (LiveError, ValueError):  # gone meanwhile, or it has written nothing
         return None

@@ -16,9 +16,9 @@ from kubernetes.stream import stream
 from websocket import ABNF, WebSocketException
 
 from trainstack.k8s.live.api import Api, explained
-from trainstack.k8s.manifests.job import CONTAINER
 from trainstack.ops.shell import handling, note
 from trainstack.ops.state import LiveError
+from trainstack.runtime.formats import MAIN_CONTAINER
 
 # Each message on the WebSocket starts with its channel.
 _STDIN, _STDOUT, _STDERR, _STATUS, _RESIZE, _CLOSE = 0, 1, 2, 3, 4, 255
@@ -37,7 +37,7 @@ def execute(api: Api, pod: str, argv: Sequence[str], in_terminal: bool) -> int:
             core.connect_get_namespaced_pod_exec,
             pod,
             api.namespace,
-            container=CONTAINER,
+            container=MAIN_CONTAINER,
             command=list(argv),
             stdin=True,
             stdout=True,

@@ -13,13 +13,13 @@ from websocket import ABNF, WebSocketException
 
 from trainstack.k8s.live.api import Api, Object, explained
 from trainstack.k8s.live.pending import why_no_pod, why_pending
-from trainstack.k8s.manifests.job import CONTAINER
 from trainstack.k8s.manifests.volume_pod import volume_pod_manifest
 from trainstack.ops.lines import last_lines
 from trainstack.ops.state import LiveError
 from trainstack.ops.volume_agent import IN_USE
 from trainstack.ops.volume_session import AGENT_ARGUMENTS, Operation, VolumeSession
 from trainstack.plan.context import StackContext
+from trainstack.runtime.formats import MAIN_CONTAINER
 
 _START_SECONDS = 300
 # A mount or a pull may fail once and then work.
@@ -69,7 +69,7 @@ def call(api: Api, pod: str, operation: Operation, *arguments: object) -> Iterat
             api.streaming().connect_get_namespaced_pod_exec,
             pod,
             api.namespace,
-            container=CONTAINER,
+            container=MAIN_CONTAINER,
             command=["python3", *AGENT_ARGUMENTS],
             stdin=True,
             stdout=True,

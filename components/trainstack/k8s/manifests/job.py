@@ -41,7 +41,6 @@ from trainstack.runtime.formats import (
 )
 from trainstack.runtime.spec import INTERRUPTED
 
-CONTAINER = MAIN_CONTAINER
 ARCHIVE_KEY = "code.tar.gz"
 PEER_PORT = 2222
 # What the coordinator and `stop` change on a live Job.
@@ -104,7 +103,7 @@ def _free_restarts(job: JobPlan) -> list[Manifest]:
         {"action": "Ignore", "onPodConditions": [{"type": "DisruptionTarget", "status": "True"}]}
     ]
     if job.launcher:  # a plain `kubectl delete pod` sets no condition
-        codes = {"containerName": CONTAINER, "operator": "In", "values": [INTERRUPTED]}
+        codes = {"containerName": MAIN_CONTAINER, "operator": "In", "values": [INTERRUPTED]}
         rules.append({"action": "Ignore", "onExitCodes": codes})
     return rules
 
@@ -130,7 +129,7 @@ def _pod(
     else:
         command = [str(word) for word in argv]
     main = container(
-        CONTAINER,
+        MAIN_CONTAINER,
         job.image and job.image.removeprefix("docker://"),
         command,
         args=args,

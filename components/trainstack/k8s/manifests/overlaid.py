@@ -1,7 +1,7 @@
 """Reads a pod that `podSpec` has been merged into. Any value may have the wrong type, which the server will refuse."""
 
-from trainstack.k8s.manifests.job import CONTAINER
 from trainstack.k8s.manifests.objects import Manifest
+from trainstack.runtime.formats import MAIN_CONTAINER
 
 
 def map_at(parent: Manifest, key: str) -> Manifest:
@@ -15,4 +15,4 @@ def maps_at(parent: Manifest, key: str) -> list[Manifest]:
 
 
 def main_container(pod: Manifest) -> Manifest:
-    return next((each for each in maps_at(pod, "containers") if each.get("name") == CONTAINER), {})
+    return next((each for each in maps_at(pod, "containers") if each.get("name") == MAIN_CONTAINER), {})

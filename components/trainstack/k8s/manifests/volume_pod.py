@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from trainstack.k8s.manifests import images
 from trainstack.k8s.manifests.decoration import decorated
-from trainstack.k8s.manifests.job import CONTAINER
 from trainstack.k8s.manifests.objects import Manifest, manifest
 from trainstack.k8s.manifests.pods import VOLUME_NAME, container, helper_resources, mount, pod_spec
 from trainstack.plan.context import StackContext
+from trainstack.runtime.formats import MAIN_CONTAINER
 
 
 def volume_pod_manifest(
@@ -15,7 +15,7 @@ def volume_pod_manifest(
 ) -> Manifest:
     """Return a Job that runs the command with the volume mounted, and that is deleted when it ends."""
     main = container(
-        CONTAINER,
+        MAIN_CONTAINER,
         images.mirrored(images.PYTHON, context),
         command,
         resources=helper_resources("32Mi", "1Gi"),
